@@ -1,0 +1,1 @@
+"""babelwatch.yaml as typed values, a module per section."""

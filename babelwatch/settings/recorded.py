@@ -1,0 +1,20 @@
+"""Settings of files of recorded replies."""
+
+from babelwatch.settings.base import Language, LocalPath, Name, Section
+
+
+class ReadOptions(Section):
+    """How to read a file of replies. A value given here stands for every row of a file that has no such column."""
+
+    columns: dict[str, str] = {}
+    """From babelwatch's name for a column to the file's."""
+    suite: Name | None = None
+    model: Name | None = None
+    snapshot: Name | None = None
+    task: Name | None = None
+    language: Language | None = None
+
+
+class RecordedFiles(ReadOptions):
+    path: LocalPath
+    """A file, or a pattern with `*`."""

@@ -1,0 +1,17 @@
+"""Settings of suites of prompts."""
+
+from babelwatch.settings.base import Language, LocalPath, Name
+from babelwatch.settings.detection import Tolerances
+
+
+class SuiteSettings(Tolerances):
+    name: Name
+    prompts: LocalPath | None = None
+    """Without prompts, the suite only holds settings for recorded replies."""
+    rubrics: LocalPath | None = None
+    taxonomy: LocalPath | None = None
+    columns: dict[str, str] = {}
+    language: Language | None = None
+    """The language of prompts whose file names none."""
+    crosslingual: tuple[Language, ...] = ()
+    """Ask each English prompt in these languages."""

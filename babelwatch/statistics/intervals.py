@@ -1,0 +1,110 @@
+"""Rates and means with 95% intervals, clustered by prompt. The intervals are closed-form, so nothing is resampled."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+_Z = 1.959963984540054
+
+
+def estimate_rate(
+    groups: Sequence[pd.Series],
+    outcomes: pd.Series,
+    clusters: pd.Series,
+    name: str,
+    weights: pd.Series | None = None,
+) -> pd.DataFrame:
+    """Per group, the share of true `outcomes`, in the columns of `tables.table.rate_columns`.
+
+    Null outcomes are rows that were not scored: they stay out of the rate and give its bounds. The interval is
+    Wilson's, on the number of independent rows that would give the clustered variance (Korn and Graubard's method).
+    """
+    moments = _clustered_moments(groups, outcomes, clusters, weights)
+    rate, n = moments["mean"].clip(0, 1), moments["n"]
+    spread = rate * (1 - rate)
+    # With no variation there is no evidence on how alike a prompt's rows are, so take them to be wholly alike.
+    widened = moments["variance"] * (moments["t"] / _Z) ** 2
+    size = (spread / widened).where((spread > 1e-12) & widened.notna(), moments["effective_clusters"])
+    size = size.clip(lower=moments["effective_clusters"], upper=n)
+    centre = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
+    margin = _Z * np.sqrt(spread / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
+    scored_share = n / moments["rows"]
+    least = (rate * scored_share).fillna(0)
+    return pd.DataFrame(
+        {
+            name: rate,
+            f"{name}_n": n,
+            f"{name}_low": (centre - margin).clip(0, rate),
+            f"{name}_high": (centre + margin).clip(rate, 1),
+            f"{name}_min": least,
+            f"{name}_max": (least + (1 - scored_share)).clip(upper=1),
+        }
+    )
+
+
+def estimate_mean(
+    groups: Sequence[pd.Series],
+    values: pd.Series,
+    clusters: pd.Series,
+    name: str,
+    weights: pd.Series | None = None,
+    high: float | None = None,
+) -> pd.DataFrame:
+    """Per group, the mean of `values` between 0 and `high`, in the columns of `tables.table.mean_columns`.
+
+    The interval is Student's, on the clustered variance; one prompt alone gives none.
+    """
+    moments = _clustered_moments(groups, values, clusters, weights)
+    mean = moments["mean"].clip(0, high)
+    margin = moments["t"] * np.sqrt(moments["variance"])
+    return pd.DataFrame(
+        {
+            name: mean,
+            f"{name}_n": moments["n"],
+            f"{name}_low": (mean - margin).clip(0, high),
+            f"{name}_high": (mean + margin).clip(0, high),
+        }
+    )
+
+
+def number_groups(rows: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
+    """A number for each distinct value of `columns`, such as the prompts that rows are clustered by."""
+    return rows.groupby(list(columns), dropna=False).ngroup()
+
+
+def _clustered_moments(
+    groups: Sequence[pd.Series], values: pd.Series, clusters: pd.Series, weights: pd.Series | None
+) -> pd.DataFrame:
+    grouped = values.groupby(list(groups), dropna=False)
+    rows = grouped.size()
+    numbers = values.to_numpy(dtype=float, na_value=np.nan)
+    scored = ~np.isnan(numbers)
+    group, numbers = grouped.ngroup().to_numpy()[scored], numbers[scored]
+    weight = np.ones(len(numbers)) if weights is None else weights.to_numpy(dtype=float)[scored]
+    cluster, distinct = pd.factorize(clusters[scored])
+    pair, pairs = pd.factorize(group * len(distinct) + cluster)
+    group_of_pair = pairs // max(len(distinct), 1)
+
+    def total(index: np.ndarray, amounts: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(index, amounts, minlength=len(rows))
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mass = total(group, weight)
+        mean = total(group, weight * numbers) / mass
+        cluster_count = total(group_of_pair)
+        residuals = np.bincount(pair, weight * (numbers - mean[group]))
+        variance = total(group_of_pair, residuals**2) / mass**2 * cluster_count / (cluster_count - 1)
+        effective_clusters = mass**2 / total(group_of_pair, np.bincount(pair, weight) ** 2)
+    return pd.DataFrame(
+        {
+            "rows": rows.to_numpy(),
+            "n": total(group),
+            "mean": mean,
+            "variance": np.where(cluster_count > 1, variance, np.nan),
+            "effective_clusters": effective_clusters,
+            "t": stdtrit(np.maximum(cluster_count - 1, 1), 0.975),
+        },
+        index=rows.index,
+    )

@@ -1,0 +1,1 @@
+"""The schema of every stored table, a module per subject."""

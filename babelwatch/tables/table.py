@@ -1,0 +1,85 @@
+"""What a table is: its one pandera schema, and how its rows are laid out in the store."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+import pandera.pandas as pandera
+
+BY_CELL = ("model", "language")
+BY_MODEL = ("model",)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    description: str
+    columns: dict[str, pandera.Column]
+    key: Sequence[str]
+    """The columns that identify a row. Rows are stored in this order."""
+    partitioned_by: tuple[str, ...] = ()
+    """A Parquet file for each value of these columns, recomputed only when its own inputs change."""
+    per_profile: bool = False
+    """Whether the default and the paper profile each have their own copy."""
+
+    @cached_property
+    def schema(self) -> pandera.DataFrameSchema:
+        return pandera.DataFrameSchema(self.columns, unique=list(self.key), strict=True, name=self.name)
+
+    @cached_property
+    def dtypes(self) -> dict[str, str]:
+        return {name: column.metadata["dtype"] for name, column in self.columns.items() if column.metadata}
+
+    def conform(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The table's columns of `rows`, in its types and order. A column that `rows` lacks is null."""
+        return rows.reindex(columns=list(self.columns)).astype(self.dtypes)
+
+    def empty(self) -> pd.DataFrame:
+        return self.conform(pd.DataFrame())
+
+
+def text(description: str, *, nullable: bool = False, one_of: Iterable[str] | None = None) -> pandera.Column:
+    """A column of strings. Nested values are stored as JSON text, which every reader and format can hold."""
+    return _column("string", description, nullable, [] if one_of is None else [pandera.Check.isin(list(one_of))])
+
+
+def count(description: str, *, nullable: bool = False) -> pandera.Column:
+    return _column("Int64" if nullable else "int64", description, nullable, [pandera.Check.ge(0)])
+
+
+def flag(description: str, *, nullable: bool = False) -> pandera.Column:
+    return _column("boolean" if nullable else "bool", description, nullable, [])
+
+
+def number(description: str, *, low: float | None = None, high: float | None = None) -> pandera.Column:
+    """A column of floats, null where there is no figure."""
+    checks = [check(bound) for check, bound in ((pandera.Check.ge, low), (pandera.Check.le, high)) if bound is not None]
+    return _column("float64", description, True, checks)
+
+
+def share(description: str) -> pandera.Column:
+    return number(description, low=0, high=1)
+
+
+def rate_columns(name: str, description: str) -> dict[str, pandera.Column]:
+    """The columns that `statistics.intervals.estimate_rate` gives."""
+    return {
+        **mean_columns(name, description, high=1),
+        f"{name}_min": share(f"{name} if every row that was not scored counted as no"),
+        f"{name}_max": share(f"{name} if every row that was not scored counted as yes"),
+    }
+
+
+def mean_columns(name: str, description: str, *, high: float | None = None) -> dict[str, pandera.Column]:
+    """The columns that `statistics.intervals.estimate_mean` gives."""
+    return {
+        name: number(description, low=0, high=high),
+        f"{name}_n": count(f"Rows behind {name}"),
+        f"{name}_low": number(f"Lower end of the 95% interval of {name}", low=0, high=high),
+        f"{name}_high": number(f"Upper end of the 95% interval of {name}", low=0, high=high),
+    }
+
+
+def _column(dtype: str, description: str, nullable: bool, checks: list[pandera.Check]) -> pandera.Column:
+    return pandera.Column(dtype, checks, nullable=nullable, description=description, metadata={"dtype": dtype})
