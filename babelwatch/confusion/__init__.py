@@ -1,0 +1,1 @@
+"""How far replies leave the language that was asked for."""

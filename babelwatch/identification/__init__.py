@@ -1,0 +1,1 @@
+"""Which language each word and line of a text is in."""
