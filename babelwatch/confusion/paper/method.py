@@ -1,0 +1,38 @@
+"""What the paper profile's results depend on, and which languages it can score."""
+
+from importlib.metadata import version
+
+from babelwatch.confusion.paper.identify import detector_label, fasttext_languages, lingua_languages
+from babelwatch.confusion.paper.word_list import word_list_path
+from babelwatch.errors import InputError
+from babelwatch.fingerprints import file_fingerprint
+from babelwatch.identification.detectors import fasttext_version, lingua_version
+from babelwatch.languages import language_name
+from babelwatch.settings.detection import DetectionSettings
+
+# Raise it with any change that can alter a result, so that stored cells are computed again.
+_METHOD_VERSION = 1
+
+
+def signature(settings: DetectionSettings) -> str:
+    word_list = word_list_path(settings)
+    parts = {
+        "profile": "paper",
+        "method": _METHOD_VERSION,
+        "lingua": lingua_version(),
+        "fasttext": fasttext_version(settings.fasttext_model),
+        "jieba": version("jieba"),
+        "unidic-lite": version("unidic-lite"),
+        "words": file_fingerprint(word_list)[:8] if word_list else "none",
+    }
+    return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+
+def check_language(tag: str, settings: DetectionSettings) -> None:
+    """Refuse a language that neither detector knows: every reply in it would look confused."""
+    label = detector_label(tag)
+    if label not in lingua_languages().values() and label not in fasttext_languages(settings.fasttext_model):
+        raise InputError(
+            f"The detectors do not know {language_name(tag)} ({tag}). Leave its rows out, "
+            "or set detection.fasttext_model to a model that knows it, such as GlotLID."
+        )

@@ -1,0 +1,1 @@
+"""The Language Confusion Benchmark (LCB) of Marchisio et al. (2024)."""
