@@ -1,0 +1,132 @@
+"""The default profile: metrics from words that were labelled in context."""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+import pandas as pd
+
+from babelwatch.confusion.entropy import floored_entropy
+from babelwatch.identification.labeller import label_texts
+from babelwatch.identification.labels import NEUTRAL, Labels, Spans
+from babelwatch.settings.detection import DetectionSettings
+
+_FLOATS = ("lce_line", "lce_word", "off_target_share")
+_COUNTS = ("lines", "words")
+_JSON = ("line_shares", "word_shares", "foreign_lines", "foreign_words")
+
+
+def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: DetectionSettings) -> pd.DataFrame:
+    size = len(texts)
+    columns: dict[str, np.ndarray] = {
+        **{name: np.full(size, np.nan) for name in _FLOATS},
+        **{name: np.zeros(size, np.int64) for name in _COUNTS},
+        **{name: np.full(size, None, object) for name in _JSON},
+    }
+    for labels in label_texts(texts, expected, settings):
+        _measure_batch(labels, columns)
+    unjudged = columns["lines"] == 0
+    line_pass, word_pass = pd.isna(columns["foreign_lines"]), pd.isna(columns["foreign_words"])
+    return pd.DataFrame(
+        {
+            **{name: columns[name] for name in _FLOATS},
+            "line_pass": pd.arrays.BooleanArray(line_pass, unjudged),
+            "word_pass": pd.arrays.BooleanArray(word_pass, unjudged | ~line_pass),
+            **{name: columns[name] for name in _COUNTS},
+            **{name: pd.array(columns[name], dtype="str") for name in _JSON},
+        },
+        copy=False,
+    )
+
+
+def label_words(texts: Sequence[str], expected: Sequence[str], settings: DetectionSettings) -> pd.DataFrame:
+    parts = [np.empty((3, 0), np.int64)]
+    names = [np.empty(0, object)]
+    for labels in label_texts(texts, expected, settings):
+        words = labels.words
+        parts.append(np.stack([labels.positions[words.text], words.start, words.end]))
+        # NEUTRAL is -1, and so picks the None at the end.
+        names.append(np.array([*labels.languages, None], object)[words.language])
+    places = np.concatenate(parts, axis=1)
+    order = np.argsort(places[0], kind="stable")
+    text, start, end = places = places[:, order]
+    written = [texts[position][first:last] for position, first, last in zip(*places.tolist(), strict=True)]
+    language = pd.array(np.concatenate(names)[order], dtype="str")
+    return pd.DataFrame(
+        {"text": text, "start": start, "end": end, "word": pd.array(written, dtype="str"), "language": language}
+    )
+
+
+def _measure_batch(labels: Labels, columns: dict[str, np.ndarray]) -> None:
+    """Fill the batch's rows of the columns."""
+    is_foreign = np.array([language not in labels.accepted for language in labels.languages], bool)
+    labelled = labels.words.language != NEUTRAL
+    words, lines = labels.words.where(labelled), labels.lines.where(labels.lines.language != NEUTRAL)
+    for level, spans in (("line", lines), ("word", words)):
+        counts = _counts(spans, labels)
+        totals = counts.sum(axis=1)
+        judged = np.flatnonzero(totals)
+        rows = labels.positions[judged]
+        columns[f"{level}s"][rows] = totals[judged]
+        summaries = [_summary(mix, labels.accepted) for mix in _mixes(counts, labels.languages)]
+        columns[f"lce_{level}"][rows] = [entropy for entropy, _ in summaries]
+        columns[f"{level}_shares"][rows] = [shares for _, shares in summaries]
+        if level == "word":
+            columns["off_target_share"][rows] = counts[judged][:, is_foreign].sum(axis=1) / totals[judged]
+            spans = _merge_neighbours(spans, labels.word_lines[labelled])
+        _list_spans(spans.where(is_foreign[spans.language]), labels, columns[f"foreign_{level}s"])
+
+
+def _counts(spans: Spans, labels: Labels) -> np.ndarray:
+    """A row per text and a column per language."""
+    height, width = len(labels.positions), len(labels.languages)
+    return np.bincount(spans.text * width + spans.language, minlength=height * width).reshape(height, width)
+
+
+def _mixes(counts: np.ndarray, languages: list[str]) -> list[tuple[tuple[str, float], ...]]:
+    """The languages and their shares, for each text that has any."""
+    text, language = np.nonzero(counts)
+    shares = counts[text, language] / counts.sum(axis=1)[text]
+    cells = zip(text.tolist(), language.tolist(), shares.tolist(), strict=True)
+    return [
+        tuple(sorted((languages[index], share) for _, index, share in group))
+        for _, group in groupby(cells, itemgetter(0))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _summary(mix: tuple[tuple[str, float], ...], accepted: frozenset[str]) -> tuple[float, str]:
+    shares = dict(mix)
+    # Shares of several accepted languages need not sum to exactly 1 in floating point.
+    entropy = 0.0 if accepted >= shares.keys() else floored_entropy(shares, accepted)
+    return entropy, json.dumps(shares)
+
+
+def _merge_neighbours(words: Spans, lines: np.ndarray) -> Spans:
+    """One span for each run of words that share a line and a language."""
+    if not len(lines):
+        return words
+    changes = (lines[1:] != lines[:-1]) | (words.language[1:] != words.language[:-1])
+    first, last = np.append(True, changes), np.append(changes, True)
+    return Spans(words.text[first], words.start[first], words.end[last], words.language[first])
+
+
+def _list_spans(spans: Spans, labels: Labels, column: np.ndarray) -> None:
+    arrays = labels.positions[spans.text], spans.start, spans.end, spans.language
+    for row, group in groupby(zip(*(array.tolist() for array in arrays), strict=True), itemgetter(0)):
+        column[row] = json.dumps([[start, end, labels.languages[language]] for _, start, end, language in group])
+
+
+def signature(settings: DetectionSettings) -> str:
+    return "profile:default|method:0"
+
+
+def check_language(tag: str, settings: DetectionSettings) -> None:
+    pass
+
+
+def prepare() -> None:
+    pass
