@@ -1,0 +1,1 @@
+"""Reading users' files: any table, recorded replies and suites of prompts."""

@@ -1,0 +1,75 @@
+"""The columns that files of prompts and of replies share, and what their cells mean."""
+
+import math
+import re
+import unicodedata
+from urllib.parse import quote
+
+from babelwatch.errors import InputError
+from babelwatch.fingerprints import fingerprint
+from babelwatch.languages import standard_tag
+from babelwatch.limits import MAX_NAME_BYTES
+from babelwatch.reading.columns import Column, name_key, shown
+from babelwatch.tables.responses import DEFAULT_TASK
+
+CROSSLINGUAL = "crosslingual"
+KNOWN_TASKS = (DEFAULT_TASK, CROSSLINGUAL)
+
+PROMPT_NAMES = ("question", "instruction", "input", "query")
+PROMPT_IDENTITY = {
+    "language": Column(
+        ("lang", "target_language", "target_lang", "expected_language", "expected_lang"),
+        otherwise=("language_code", "lang_code", "language_tag", "locale"),
+        plain=True,
+    ),
+    "id": Column(otherwise=("prompt_id", "question_id", "conversation_id"), plain=True),
+    "task": Column(plain=True),
+    "source": Column(plain=True),
+    "turn": Column(plain=True),
+}
+
+_WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0*)?\s*")
+_FIGURE = re.compile(r"\s*\d+(\.\d*)?([eE][-+]?\d+)?\s*")
+
+
+def prompt_id(text: str) -> str:
+    """The id of a prompt that has none. It survives a save with other line ends or composed accents."""
+    return fingerprint(unicodedata.normalize("NFC", text.strip().replace("\r\n", "\n")))
+
+
+def language_tag(cell: str) -> str:
+    if not cell.strip():
+        raise InputError("the language is blank. Write the one that the reply should be in, or delete the row.")
+    return standard_tag(cell)
+
+
+def task_name(cell: str) -> str:
+    return name_key(cell) if name_key(cell) in KNOWN_TASKS else cell.strip()
+
+
+def model_name(cell: str) -> str:
+    name = cell.strip()
+    if not name:
+        raise InputError("the model is blank. Write its name, or delete the row.")
+    if len(quote(name, safe="")) > MAX_NAME_BYTES:
+        raise InputError(f"the model's name {shown(name)} is over {MAX_NAME_BYTES} bytes once encoded. Shorten it.")
+    return name
+
+
+def whole_number(cell: str, name: str) -> int:
+    if not (number := _WHOLE_NUMBER.fullmatch(cell)):
+        raise InputError(
+            f"the {name} {shown(cell)} is not a whole number. Write one, or rename the column if it means something else."
+        )
+    return int(number[1])
+
+
+def figure(cell: str, name: str) -> float:
+    """A count of tokens, a cost or a latency, as an export writes it; NaN where it is blank."""
+    if not cell.strip():
+        return math.nan
+    if name.endswith("tokens"):
+        return whole_number(cell, name)
+    if not _FIGURE.fullmatch(cell):
+        raise InputError(f"the {name} {shown(cell)} is not a number. Write one such as 0.25, or clear the cell.")
+    return float(cell)

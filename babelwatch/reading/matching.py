@@ -1,0 +1,78 @@
+"""Which of a suite's prompts each recorded reply answers."""
+
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from babelwatch.languages import primary_subtag
+from babelwatch.reading.extras import merge_extras
+from babelwatch.reading.fields import prompt_id
+from babelwatch.reading.records import Records
+
+_IDENTITY = ["task", "source", "language", "id"]
+
+Conversation = list[Any]
+"""The rows of the prompts table for one prompt, in the order of their turns."""
+
+
+def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records) -> list[Conversation]:
+    """Each reply's prompt, found by its id or else its text; an empty list where the suite has no such prompt.
+
+    A blank task, source or language in `replies` fits any.
+    """
+    conversations = defaultdict(list)
+    for row in prompts.sort_values("turn", kind="stable").itertuples():
+        conversations[row.suite, row.task, row.source, row.language, row.id].append(row)
+    by_id, by_text = defaultdict(list), defaultdict(list)
+    for turns in conversations.values():
+        by_id[turns[0].suite, turns[0].id].append(turns)
+        by_text[turns[0].suite, prompt_id(turns[0].prompt)].append(turns)
+
+    matches = []
+    for row, suite, task, source, language, id_, text in zip(
+        replies.index, *(replies[name].tolist() for name in ["suite", *_IDENTITY, "prompt"]), strict=True
+    ):
+        found = by_id.get((suite, id_), []) if id_ else by_text.get((suite, prompt_id(text)), [])
+        found = [turns for turns in found if task in ("", turns[0].task) and _fits_source(source, turns[0])]
+        if language:
+            same = [turns for turns in found if turns[0].language == language]
+            found = same or [turns for turns in found if primary_subtag(turns[0].language) == primary_subtag(language)]
+        if len(found) > 1:
+            differing = [name for name in _IDENTITY[:3] if len({getattr(turns[0], name) for turns in found}) > 1]
+            if differing:
+                raise records.error(
+                    row,
+                    f"this reply could answer {len(found)} prompts of the suite {suite!r}, which differ in "
+                    f"{' and '.join(differing)}. Add that to the file as a column.",
+                )
+        matches.append(found[0] if found else [])
+    return matches
+
+
+def _fits_source(source: str, prompt: Any) -> bool:
+    # A suite that names no sources has its own name there.
+    return source in ("", prompt.source) or prompt.source == prompt.suite
+
+
+def fill_from_prompts(replies: pd.DataFrame, matches: list[Conversation], records: Records) -> pd.DataFrame:
+    """The replies with what they left blank taken from their prompts, and `turns` raised to the prompts' own."""
+    filled = {name: replies[name].tolist() for name in [*_IDENTITY, "prompt", "extra", "turns"]}
+    merged: dict[tuple[object, object], str | None] = {}
+    for position, (row, turn, turns) in enumerate(zip(replies.index, replies["turn"], matches, strict=True)):
+        if not turns:
+            continue
+        if turn > len(turns) or (len(turns) > 1 and not filled["turns"][position]):
+            raise records.error(
+                row,
+                f"the replies do not fit the prompt {turns[0].id!r}, which has {len(turns)} turn(s). "
+                "Give one reply per turn, as a list in `answers` or as rows with a `turn` column.",
+            )
+        prompt = turns[turn - 1]
+        for name in [*_IDENTITY, "prompt"]:
+            filled[name][position] = filled[name][position] or getattr(prompt, name)
+        if (extras := (prompt.extra, filled["extra"][position])) not in merged:
+            merged[extras] = merge_extras(*extras)
+        filled["extra"][position] = merged[extras]
+        filled["turns"][position] = max(filled["turns"][position], len(turns))
+    return replies.assign(**{name: pd.array(cells, dtype=replies[name].dtype) for name, cells in filled.items()})
