@@ -6,9 +6,24 @@ from functools import cached_property
 
 import pandas as pd
 import pandera.pandas as pandera
+from pandera.errors import SchemaErrors
+
+Part = tuple[str, ...]
+"""The values of a table's partition columns: (model, language) for a cell, () for a table kept in one file."""
 
 BY_CELL = ("model", "language")
 BY_MODEL = ("model",)
+BY_SIMILARITY = ("similarity",)
+
+
+class SchemaViolation(Exception):
+    """Rows that break their table's schema. The message lists every kind of failure."""
+
+    def __init__(self, table: "Table", failures: pd.DataFrame) -> None:
+        kinds = failures.groupby(["column", "check"], dropna=False).size()
+        listed = "; ".join(f"{column}: {check} ({count} rows)" for column, check, count in kinds.reset_index().values)
+        super().__init__(f"{table.name} breaks its schema: {listed}")
+        self.table = table
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +49,12 @@ class Table:
     def conform(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The table's columns of `rows`, in its types and order. A column that `rows` lacks is null."""
         return rows.reindex(columns=list(self.columns)).astype(self.dtypes)
+
+    def validate(self, rows: pd.DataFrame) -> None:
+        try:
+            self.schema.validate(rows, lazy=True, inplace=True)
+        except SchemaErrors as errors:
+            raise SchemaViolation(self, errors.failure_cases) from errors
 
     def empty(self) -> pd.DataFrame:
         return self.conform(pd.DataFrame())

@@ -1,0 +1,3 @@
+from babelwatch.cli.main import main
+
+main(prog_name="babelwatch")

@@ -1,0 +1,1 @@
+"""Orchestration: how the assets become Dagster definitions and runs."""

@@ -1,0 +1,5 @@
+"""The module that workspace.yaml loads."""
+
+from babelwatch.pipelines.building import build_definitions
+
+definitions = build_definitions()

@@ -1,0 +1,94 @@
+"""What Dagster has been told about the store, and the events that tell it the rest."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import dagster as dg
+
+from babelwatch.assets.declaration import TableAsset
+from babelwatch.fingerprints import fingerprint
+from babelwatch.pipelines.partitions import key_of, part_of, partitions_of
+from babelwatch.store.tables import Store
+from babelwatch.tables.table import Part, Table
+
+SCHEMA_CHECK = "schema"
+_DATA_VERSION = "dagster/data_version"
+# What Dagster takes the data version of an asset to be until it is first materialized.
+_NO_VERSION = "NULL"
+
+
+class Ledger:
+    """Parts here are Dagster's partitions: a table that Dagster does not partition has the one part ()."""
+
+    def __init__(self, instance: dg.DagsterInstance, store: Store) -> None:
+        self._instance = instance
+        self._store = store
+        self._announced: dict[Table, dict[Part, str]] = {}
+        self._latest_events: dict[Table, dg.EventLogRecord | None] = {}
+
+    def unannounced(self, asset: TableAsset, table: Table) -> set[Part]:
+        """Parts that Dagster knows in another version than the stored one, as after a killed run."""
+        stored = self._store.parts(table)
+        announced = self._versions(table)
+        parts = set(stored) if partitions_of(table) or not stored else {()}
+        return {
+            part
+            for part in parts | {part for part, version in announced.items() if version != _NO_VERSION}
+            if announced.get(part) != self._version(asset, table, part)
+        }
+
+    def announce(self, asset: TableAsset, table: Table, part: Part, recomputed: bool) -> dg.AssetMaterialization:
+        """The event for a part as it is now stored, with the tags by which the UI tells fresh from stale."""
+        version = self._versions(table)[part] = self._version(asset, table, part)
+        tags = {_DATA_VERSION: version, "dagster/code_version": str(asset.version)}
+        for dep in asset.deps:
+            latest = self.latest_event(dep)
+            tags[f"dagster/input_data_version/{dep.name}"] = self._upstream_version(dep, part)
+            tags[f"dagster/input_event_pointer/{dep.name}"] = str(latest.storage_id) if latest else "NULL"
+        self._latest_events.pop(table, None)
+        metadata = {**self._metadata(table, part), "recomputed": recomputed}
+        return dg.AssetMaterialization(
+            table.name, partition=key_of(part) if part else None, metadata=metadata, tags=tags
+        )
+
+    def latest_event(self, table: Table) -> dg.EventLogRecord | None:
+        if table not in self._latest_events:
+            records = self._instance.fetch_materializations(dg.AssetKey(table.name), limit=1).records
+            self._latest_events[table] = records[0] if records else None
+        return self._latest_events[table]
+
+    def _metadata(self, table: Table, part: Part) -> Mapping[str, Any]:
+        parts = self._store.parts(table)
+        stored = [parts[part]] if part in parts else [] if part else list(parts.values())
+        rows = sum(found.rows for found in stored)
+        metadata: dict[str, Any] = {"dagster/partition_row_count" if part else "dagster/row_count": rows, "rows": rows}
+        if retryable := sum(found.retryable for found in stored):
+            metadata["incomplete"] = f"{retryable:,} rows will be tried again by the next run"
+        return {**metadata, **(parts[part].figures if part in parts else {})}
+
+    def _version(self, asset: TableAsset, table: Table, part: Part) -> str:
+        parts = self._store.parts(table)
+        own = [parts[part].version] if part in parts else [] if part else sorted(p.version for p in parts.values())
+        # Dagster calls a part stale once anything upstream has a new version, so it then needs a new one too.
+        return fingerprint(own, [self._upstream_version(dep, part) for dep in asset.deps]) if own else _NO_VERSION
+
+    def _upstream_version(self, dep: Table, part: Part) -> str:
+        versions = self._versions(dep)
+        if not partitions_of(dep):
+            return versions.get((), _NO_VERSION)
+        return versions.get(part, _NO_VERSION) if part else fingerprint(sorted(versions.items()))
+
+    def _versions(self, table: Table) -> dict[Part, str]:
+        if table not in self._announced:
+            self._announced[table] = self._fetch_versions(table)
+        return self._announced[table]
+
+    def _fetch_versions(self, table: Table) -> dict[Part, str]:
+        if partitions_of(table):
+            tags = self._instance.event_log_storage.get_latest_tags_by_partition(
+                dg.AssetKey(table.name), dg.DagsterEventType.ASSET_MATERIALIZATION, [_DATA_VERSION]
+            )
+            return {part_of(key): found[_DATA_VERSION] for key, found in tags.items()}
+        latest = self.latest_event(table)
+        event = latest.asset_materialization if latest else None
+        return {(): (event.tags or {}).get(_DATA_VERSION, "")} if event else {}

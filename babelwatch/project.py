@@ -1,0 +1,93 @@
+"""All that an asset works with: the home, its tables, the settings and the users' files."""
+
+import glob
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from babelwatch.confusion.measure import PROFILES, check_language
+from babelwatch.errors import InputError
+from babelwatch.reading.suites import read_suite
+from babelwatch.recorded.register import Register
+from babelwatch.run_options import RunOptions
+from babelwatch.settings.loading import load_yaml
+from babelwatch.settings.recorded import ReadOptions
+from babelwatch.settings.root import Settings
+from babelwatch.store.home import Home
+from babelwatch.store.tables import Store
+from babelwatch.tables.prompts import PROMPTS
+
+
+class Project:
+    """Opening a project changes nothing on disk; `save` does."""
+
+    def __init__(
+        self,
+        home: Home,
+        config: Path | None = None,
+        options: RunOptions | None = None,
+        files: Mapping[Path, ReadOptions | None] | None = None,
+    ) -> None:
+        state = home.read_state()
+        self.home = home
+        self.options = options or RunOptions()
+        self.profile = self.options.profile or state.profile
+        if self.profile not in PROFILES:
+            raise InputError(f"There is no profile {self.profile!r}. Choose {' or '.join(PROFILES)}.")
+        self.config = config.resolve() if config else _remembered_or_nearby(state.config)
+        self.settings = load_yaml(self.config, Settings) if self.config else Settings()
+        self.store = Store(home.tables, self.profile)
+        self._files = files or {}
+
+    @cached_property
+    def prompts(self) -> pd.DataFrame:
+        """The suites' prompts as their files now have them."""
+        suites = [read_suite(suite) for suite in self.settings.suites if suite.prompts]
+        return pd.concat([PROMPTS.empty(), *suites], ignore_index=True)
+
+    @cached_property
+    def recorded(self) -> Register:
+        """The recorded files as they now are: the remembered ones, those of the settings, and those just given."""
+        register = Register(self.home)
+        given = {**self._files_in_settings()}
+        for path, options in self._files.items():
+            given[path.resolve()] = options or given.get(path.resolve())
+        register.update(given, self.prompts, self.check_language)
+        return register
+
+    def check_language(self, tag: str) -> None:
+        check_language(tag, self.profile, self.settings.detection)
+
+    def save(self) -> None:
+        """Make the home remember this project's files, settings and profile. Hold the home's lock."""
+        self.recorded.save()
+        self.home.update_state(config=self.config, profile=self.profile)
+
+    def _files_in_settings(self) -> dict[Path, ReadOptions | None]:
+        files: dict[Path, ReadOptions | None] = {}
+        for entry in self.settings.responses:
+            options = ReadOptions(**entry.model_dump(exclude={"path"}))
+            files |= {path.resolve(): options for path in self._expand(entry.path)}
+        return files
+
+    def _expand(self, pattern: Path) -> list[Path]:
+        if pattern.exists() or "*" not in str(pattern):
+            return [pattern]
+        # Only * is special, since brackets are common in names of folders.
+        escaped = glob.escape(str(pattern)).replace("[*]", "*")
+        matches = map(Path, sorted(glob.glob(escaped, recursive=True)))  # noqa: PTH207
+        # Excel keeps a lock file named ~$... beside an open workbook.
+        return [path for path in matches if path.is_file() and not path.name.startswith("~$")]
+
+
+def _remembered_or_nearby(remembered: Path | None) -> Path | None:
+    nearby = Path("babelwatch.yaml").resolve()
+    if remembered and remembered.is_file():
+        return remembered
+    if nearby.is_file():
+        return nearby
+    if remembered:
+        raise InputError(f"This home's settings, {remembered}, are gone. Name the file's new place with --config.")
+    return None

@@ -1,0 +1,1 @@
+"""The files of recorded replies that a home remembers."""

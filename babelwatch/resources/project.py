@@ -1,0 +1,31 @@
+"""The resource through which runs and sensors reach the store, the settings and the users' files."""
+
+import os
+from pathlib import Path
+
+import dagster as dg
+from pydantic import Field
+
+from babelwatch.project import Project
+from babelwatch.run_options import RunOptions
+from babelwatch.store.home import HOME_VARIABLE, Home
+
+
+class ProjectResource(dg.ConfigurableResource):
+    home: str | None = Field(default=None, description=f"The home; by default ${HOME_VARIABLE}, else .babelwatch")
+    config: str | None = Field(default=None, description="The settings file; by default the home's latest run's")
+
+    def locate_home(self) -> Home:
+        return Home.locate(self.home) if self.home else home_for(os.environ.get("DAGSTER_HOME"))
+
+    def open(self, options: RunOptions | None = None) -> Project:
+        return Project(self.locate_home(), Path(self.config) if self.config else None, options)
+
+
+def home_for(dagster_folder: str | None) -> Home:
+    """The home that holds this Dagster folder, else the default one."""
+    if dagster_folder:
+        holder = Home.locate(Path(dagster_folder).parent)
+        if holder.exists() and holder.dagster == Path(dagster_folder).resolve():
+            return holder
+    return Home.locate()

@@ -1,0 +1,18 @@
+"""What one run is asked to do. The command line and Dagster's launchpad both fill this in."""
+
+from pydantic import BaseModel, Field
+
+from babelwatch.languages import primary_subtag
+from babelwatch.tables.table import Part
+
+
+class RunOptions(BaseModel):
+    profile: str | None = Field(default=None, description="default or paper; the latest run's if not given")
+    models: list[str] = Field(default=[], description="Only these models' cells")
+    languages: list[str] = Field(default=[], description="Only these languages' cells; pt also selects pt-BR")
+
+    def selects(self, cell: Part) -> bool:
+        model, language = cell
+        return (not self.models or model in self.models) and (
+            not self.languages or language in self.languages or primary_subtag(language) in self.languages
+        )

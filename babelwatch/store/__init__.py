@@ -1,0 +1,1 @@
+"""The home folder and the Parquet tables in it."""

@@ -1,0 +1,174 @@
+"""Tables as Hive-partitioned Parquet. Each file says in its own footer what it was made from."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from babelwatch.store.atomic import write_atomically
+from babelwatch.store.batches import split_into_batches
+from babelwatch.store.home import FORMAT_VERSION
+from babelwatch.tables.table import Part, Table
+
+Figures = dict[str, float | int | str]
+
+_FILE_NAME = "data.parquet"
+_FOOTER_KEY = b"babelwatch"
+_PANDAS_TYPES = {pa.large_string(): pd.StringDtype(), pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
+
+
+@dataclass(frozen=True)
+class StoredPart:
+    inputs: str
+    """The fingerprint of all that the rows were computed from."""
+    content: str
+    """The fingerprint of the rows."""
+    rows: int
+    size: int
+    """Bytes in memory."""
+    retryable: int
+    """Rows that running again could mend."""
+    figures: Figures
+    format: int = FORMAT_VERSION
+
+    @property
+    def version(self) -> str:
+        return f"{self.inputs}-{self.content}"
+
+
+class Store:
+    """One profile's view of the tables. It remembers footers, so open it under the home's lock."""
+
+    def __init__(self, folder: Path, profile: str) -> None:
+        self._folder = folder
+        self._profile = profile
+        self._parts: dict[str, dict[Part, StoredPart]] = {}
+
+    def folder(self, table: Table) -> Path:
+        # Profiles lie in separate folders, so that reading a table's folder never pools them.
+        return self._folder / self._profile / table.name if table.per_profile else self._folder / table.name
+
+    def parts(self, table: Table) -> Mapping[Part, StoredPart]:
+        return self._known_parts(table)
+
+    def read(
+        self, table: Table, parts: Iterable[Part] | None = None, columns: Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """The stored rows of `parts`, or of the whole table. A part may be a prefix, such as a model."""
+        names = list(table.columns if columns is None else columns)
+        pieces = [self._read_part(table, part, names) for part in self.matching(table, parts)]
+        if not pieces:
+            return table.empty()[names]
+        rows = pa.concat_tables(pieces).select(names).to_pandas(types_mapper=_PANDAS_TYPES.get, ignore_metadata=True)
+        return rows.astype({name: table.dtypes[name] for name in names})
+
+    def batches(self, table: Table, parts: Iterable[Part]) -> Iterator[list[Part]]:
+        """`parts` (or prefixes) in lists that are each small enough to read at once."""
+        sizes = dict.fromkeys(parts, 0)
+        for width in {len(part) for part in sizes}:
+            for part, stored in self.parts(table).items():
+                if part[:width] in sizes:
+                    sizes[part[:width]] += stored.size
+        return split_into_batches(sizes)
+
+    def matching(self, table: Table, prefixes: Iterable[Part] | None) -> list[Part]:
+        wanted = {()} if prefixes is None else set(prefixes)
+        widths = {len(prefix) for prefix in wanted}
+        return sorted(part for part in self.parts(table) if any(part[:width] in wanted for width in widths))
+
+    def write(
+        self,
+        table: Table,
+        rows: pd.DataFrame,
+        inputs: Mapping[Part, str],
+        figures: Callable[[pd.DataFrame], Figures] = lambda rows: {},
+    ) -> list[Part]:
+        """Store each part of `rows` that `inputs` lists, and return those parts. The schema is enforced first."""
+        folders = list(table.partitioned_by)
+        rows = table.conform(rows).sort_values(list(dict.fromkeys([*folders, *table.key])), ignore_index=True)
+        table.validate(rows)
+        values = _to_arrow(table, rows)
+        written = []
+        for part, start, stop in _runs(rows, folders):
+            if part in inputs:
+                piece = rows.iloc[start:stop]
+                retryable = int(piece["retryable"].sum()) if "retryable" in piece else 0
+                self._write_part(table, part, values[start:stop], inputs[part], retryable, figures(piece))
+                written.append(part)
+        return written
+
+    def write_empty(self, table: Table, part: Part, inputs: str) -> None:
+        """Remember that these inputs give no rows."""
+        self._write_part(table, part, _to_arrow(table, table.empty()), inputs, 0, {})
+
+    def delete(self, table: Table, part: Part) -> None:
+        folder = self._path(table, part).parent
+        shutil.rmtree(folder)
+        self._known_parts(table).pop(part, None)
+        if len(part) > 1 and not any(folder.parent.iterdir()):
+            folder.parent.rmdir()
+
+    def _known_parts(self, table: Table) -> dict[Part, StoredPart]:
+        if table.name not in self._parts:
+            folder = self.folder(table)
+            pattern = "/".join([*(f"{column}=*" for column in table.partitioned_by), _FILE_NAME])
+            self._parts[table.name] = {
+                tuple(unquote(name.partition("=")[2]) for name in path.relative_to(folder).parts[:-1]): _footer(path)
+                for path in folder.glob(pattern)
+            }
+        return self._parts[table.name]
+
+    def _path(self, table: Table, part: Part) -> Path:
+        names = (f"{column}={quote(value, safe='')}" for column, value in zip(table.partitioned_by, part, strict=True))
+        return self.folder(table).joinpath(*names, _FILE_NAME)
+
+    def _read_part(self, table: Table, part: Part, names: list[str]) -> pa.Table:
+        with pq.ParquetFile(self._path(table, part)) as file:
+            values = file.read([name for name in names if name not in table.partitioned_by], use_threads=False)
+        for column, value in zip(table.partitioned_by, part, strict=True):
+            values = values.append_column(column, pa.repeat(pa.scalar(value, pa.large_string()), values.num_rows))
+        return values
+
+    def _write_part(
+        self, table: Table, part: Part, values: pa.Table, inputs: str, retryable: int, figures: Figures
+    ) -> None:
+        sink = pa.BufferOutputStream()
+        with pq.ParquetWriter(sink, values.schema, write_statistics=False) as writer:
+            writer.write_table(values)
+            stored = StoredPart(inputs, _digest(values), values.num_rows, values.nbytes, retryable, figures)
+            writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(asdict(stored))})
+        write_atomically(self._path(table, part), sink.getvalue())
+        self._known_parts(table)[part] = stored
+
+
+def _footer(path: Path) -> StoredPart:
+    return StoredPart(**json.loads(pq.read_metadata(path).metadata[_FOOTER_KEY]))
+
+
+def _to_arrow(table: Table, rows: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(rows.drop(columns=list(table.partitioned_by)), preserve_index=False, nthreads=1)
+
+
+def _digest(values: pa.Table) -> str:
+    # Taking the rows copies them into fresh buffers; a slice would carry its neighbours' bytes along.
+    digest = hashlib.sha256()
+    for batch in values.take(pa.arange(0, values.num_rows)).combine_chunks().to_batches():
+        digest.update(batch.serialize())
+    return digest.hexdigest()[:20]
+
+
+def _runs(rows: pd.DataFrame, columns: list[str]) -> Iterator[tuple[Part, int, int]]:
+    """Each part of sorted rows, with the positions where it starts and stops."""
+    if not columns:
+        yield (), 0, len(rows)
+        return
+    firsts = rows[columns].drop_duplicates()
+    stops = [*firsts.index[1:], len(rows)]
+    yield from zip(firsts.itertuples(index=False, name=None), firsts.index, stops, strict=False)
