@@ -6,17 +6,47 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
+import icu4py
 import numpy as np
 import pandas as pd
 
 from babelwatch.confusion.entropy import floored_entropy
+from babelwatch.fingerprints import fingerprint
+from babelwatch.identification import catalogue
+from babelwatch.identification.detectors import fasttext_version, lingua_version
 from babelwatch.identification.labeller import label_texts
 from babelwatch.identification.labels import NEUTRAL, Labels, Spans
+from babelwatch.identification.preparation import prepared_folder, wordfreq_version
 from babelwatch.settings.detection import DetectionSettings
 
+# Raise this with every change that alters results, so that stored ones are recomputed.
+_METHOD = 1
 _FLOATS = ("lce_line", "lce_word", "off_target_share")
 _COUNTS = ("lines", "words")
 _JSON = ("line_shares", "word_shares", "foreign_lines", "foreign_words")
+
+
+def signature(settings: DetectionSettings) -> str:
+    terms = sorted({term.lower() for term in settings.neutral_terms})
+    parts = {
+        "profile": "default",
+        "method": _METHOD,
+        "allowed": "+".join(sorted(set(settings.allowed_languages))) or "none",
+        "terms": fingerprint(terms)[:8] if terms else "none",
+        "wordfreq": wordfreq_version(),
+        "lingua": lingua_version(),
+        "fasttext": fasttext_version(settings.fasttext_model),
+        "icu": icu4py.icu_version,
+    }
+    return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+
+def check_language(tag: str, settings: DetectionSettings) -> None:
+    catalogue.check_language(tag, settings.fasttext_model)
+
+
+def prepare() -> None:
+    prepared_folder()
 
 
 def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: DetectionSettings) -> pd.DataFrame:
@@ -118,15 +148,3 @@ def _list_spans(spans: Spans, labels: Labels, column: np.ndarray) -> None:
     arrays = labels.positions[spans.text], spans.start, spans.end, spans.language
     for row, group in groupby(zip(*(array.tolist() for array in arrays), strict=True), itemgetter(0)):
         column[row] = json.dumps([[start, end, labels.languages[language]] for _, start, end, language in group])
-
-
-def signature(settings: DetectionSettings) -> str:
-    return "profile:default|method:0"
-
-
-def check_language(tag: str, settings: DetectionSettings) -> None:
-    pass
-
-
-def prepare() -> None:
-    pass

@@ -1,0 +1,146 @@
+"""Choose each word's language, and each line's, from the words around it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from babelwatch.identification.catalogue import COLUMN, Target, macrolanguage
+from babelwatch.identification.characters import SCRIPT
+from babelwatch.identification.labels import NEUTRAL
+from babelwatch.identification.names import Roles, roles_of
+from babelwatch.identification.unlisted import RARE, unlisted_gaps, unlisted_language
+from babelwatch.identification.viterbi import cheapest_paths
+from babelwatch.identification.word_costs import IMPOSSIBLE, USES_SCRIPT
+from babelwatch.identification.words import Words
+
+# What it costs to switch into a language, in the unit of word costs.
+_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 150, 340
+_FOREIGN_WORD = 10
+"""Added to each word in any foreign language, so that chance does not add up along a line."""
+_SUITS = 200
+_MORE_THAN_A_NAME = 60
+_CLEAR_LINE = 400
+_SHARED_SCRIPTS = [SCRIPT[name] for name in ("Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng")]
+
+
+@dataclass(frozen=True)
+class Decision:
+    languages: list[str]
+    """As the detectors know them; the arrays index this."""
+    words: np.ndarray
+    lines: np.ndarray
+
+
+def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decision:
+    languages = list(target.columns)
+    accepted = np.array([language in target.names for language in languages])
+    roles = roles_of(words)
+    gaps = (words.costs.gaps + _FOREIGN_WORD * ~accepted[: len(COLUMN)].astype(bool)).astype(np.int16)
+    gaps = gaps.take(words.entry, axis=0)
+    if target.unlisted:
+        more = (unlisted_gaps(words, roles.doubtful, *item, fasttext_model) for item in target.unlisted.items())
+        gaps = np.column_stack([gaps, *more])
+
+    evidence = np.where(roles.doubtful[:, None], np.int16(0), gaps)
+    chosen = _decode(words, evidence, roles, target, accepted)
+    labelled = _suits_its_language(words, gaps, chosen, roles, accepted)
+    lines = _line_languages(words, evidence, chosen, labelled, accepted)
+    labels = np.where(labelled, chosen, NEUTRAL)
+    for line, script, language in _unlisted_lines(words, gaps, lines, roles, target, fasttext_model):
+        if language not in languages:
+            languages.append(language)
+        lines[line] = languages.index(language)
+        span = words.of_line(line)
+        labels[span][(words.script[span] == script) & ~roles.capitalised[span] & ~roles.acronym[span]] = lines[line]
+    return Decision(languages, labels, lines)
+
+
+def _decode(words: Words, evidence: np.ndarray, roles: Roles, target: Target, accepted: np.ndarray) -> np.ndarray:
+    """Decode with what is expected of any reply, then again with the languages that each reply turned out to use."""
+    prior = np.where(accepted, _INTO_ALLOWED, _INTO_OTHER).astype(np.int16)
+    prior[COLUMN["en"]] = min(prior[COLUMN["en"]], _INTO_ENGLISH)
+    prior[target.columns.index(next(iter(target.names)))] = _INTO_EXPECTED
+    shape = words.text[-1] + 1, len(prior)
+    chosen = cheapest_paths(evidence, words.line, words.text, np.broadcast_to(prior, shape))
+
+    counts = _counts(words.text, chosen, ~roles.doubtful, shape)
+    # One word does not vouch for itself.
+    shares = ((counts - 1) / (counts.sum(axis=1, keepdims=True) + 2)).clip(min=1e-9)
+    seen = (_INTO_EXPECTED - 100 * np.log10(shares)).astype(np.int16)
+    mixed = ((seen < prior) & ~accepted).any(axis=1)
+    again = np.flatnonzero(mixed[words.text])
+    if len(again):
+        entry = np.minimum(seen, np.maximum(prior, _INTO_ENGLISH))
+        chosen[again] = cheapest_paths(evidence[again], words.line[again], words.text[again], entry)
+    return chosen
+
+
+def _suits_its_language(
+    words: Words, gaps: np.ndarray, chosen: np.ndarray, roles: Roles, accepted: np.ndarray
+) -> np.ndarray:
+    """Whether each word takes the language of its place in the line. A doubtful one must look the part."""
+    gap = gaps[np.arange(len(chosen)), chosen]
+    is_name = roles.capitalised & (words.costs.stranger_gap[words.entry] - gap < _MORE_THAN_A_NAME)
+    # At the edge of a foreign stretch, a doubtful word could as well belong outside it.
+    plain = np.flatnonzero(~roles.doubtful)
+    foreign = np.flatnonzero(roles.doubtful & ~accepted[chosen])
+    is_name[foreign[~_surrounded(foreign, plain, chosen, words.line)]] = True
+    return ~roles.doubtful | ((gap < _SUITS) & ~is_name & ~roles.acronym)
+
+
+def _surrounded(places: np.ndarray, plain: np.ndarray, chosen: np.ndarray, line: np.ndarray) -> np.ndarray:
+    """Whether the nearest plain words on both sides, where the line has any, are in the same language as each place."""
+    if not len(plain):
+        return np.zeros(len(places), bool)
+    after = np.searchsorted(plain, places)
+    sides = plain[np.stack([after - 1, after]).clip(0, len(plain) - 1)]
+    in_line = line[sides] == line[places]
+    return ((chosen[sides] == chosen[places]) | ~in_line).all(axis=0) & in_line.any(axis=0)
+
+
+def _line_languages(
+    words: Words, evidence: np.ndarray, chosen: np.ndarray, labelled: np.ndarray, accepted: np.ndarray
+) -> np.ndarray:
+    """The language of most of each line's words. A tie goes to the accepted languages."""
+    counts = _counts(words.line, chosen, labelled, (len(words.line_starts), len(accepted)))
+    on_target, total = counts[:, accepted].sum(axis=1), counts.sum(axis=1)
+    foreign = 2 * on_target < total
+    lines = np.where(total > 0, (counts * (accepted != foreign[:, None])).argmax(axis=1), NEUTRAL)
+    if foreign.any():
+        margin = evidence[:, accepted].min(axis=1) - evidence[np.arange(len(chosen)), chosen]
+        # One Latin word is as likely a term as a sentence.
+        unclear = foreign & ((words.per_line(margin) < _CLEAR_LINE) | (total < 2))
+        text = words.text[words.line_starts]
+        has_others = np.bincount(text, (total > 0) & ~unclear) > 0
+        lines[unclear & has_others[text]] = NEUTRAL
+    return lines
+
+
+def _unlisted_lines(
+    words: Words, gaps: np.ndarray, lines: np.ndarray, roles: Roles, target: Target, fasttext_model: Path | None
+) -> list[tuple[int, int, str]]:
+    """Lines whose language lacks many of their words, and that prove to be in an unlisted one: line, script, language."""
+    column = lines[words.line]
+    listed = (column >= 0) & (column < len(COLUMN))
+    counted = ~roles.doubtful & listed & USES_SCRIPT[words.script, np.where(listed, column, 0)]
+    counted &= np.isin(words.script, _SHARED_SCRIPTS, kind="table")
+    gap = gaps[np.arange(len(column)), column]
+    cost = words.costs.best[words.entry] + gap
+    size, unknown = (
+        words.per_line(counted),
+        words.per_line(counted & (gap < IMPOSSIBLE) & (cost > RARE + _FOREIGN_WORD)),
+    )
+    found = []
+    for line in np.flatnonzero((size >= 3) & (unknown >= 2) & (4 * unknown >= size)).tolist():
+        span = words.of_line(line)
+        script = int(words.script[span][counted[span]][0])
+        share = unknown[line] / size[line] if script in _SHARED_SCRIPTS[:3] else 0
+        language = unlisted_language(words.line_text(line), script, share, fasttext_model)
+        if language and (language in target.names or macrolanguage(language) not in target.names):
+            found.append((line, script, language))
+    return found
+
+
+def _counts(row: np.ndarray, column: np.ndarray, keep: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    return np.bincount((row * shape[1] + column)[keep], minlength=shape[0] * shape[1]).reshape(shape)

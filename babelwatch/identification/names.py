@@ -1,0 +1,101 @@
+"""Which words may be names, acronyms, symbols or fragments, and so are no evidence of a language."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from babelwatch.identification import characters as ch
+from babelwatch.identification.catalogue import COLUMN
+from babelwatch.identification.words import Words
+
+# An ordinary word is common in its own language and much rarer in unrelated ones.
+_COMMON = 520
+_DISTINCTIVE = 170
+_VERY_COMMON = 470
+_GERMAN_NOUN = 250
+_LONGEST_PARTICLE = 3
+_LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：]*+(?:$|[:：]\W*+\w)|\||_)")
+
+
+@dataclass(frozen=True)
+class Roles:
+    doubtful: np.ndarray
+    """Takes the language of the words around it if it suits that language, and else none."""
+    acronym: np.ndarray
+    """Doubtful, and never takes a language."""
+    capitalised: np.ndarray
+    """Has a capital that the start of a sentence does not explain."""
+
+
+def roles_of(words: Words) -> Roles:
+    tokens, start, end = words.tokens, words.start, words.end
+    flags, length = tokens.flags, end - start
+    best, spread = words.costs.best[words.entry], words.costs.stranger_gap[words.entry]
+    ordinary = (best < _COMMON) & (spread > _DISTINCTIVE)
+    cased = words.script <= ch.LAST_ALPHABET
+    same_line = np.append(False, words.line[1:] == words.line[:-1])
+    joined_to_last = same_line & (start - _previous(end) == 1) & (words.script == _previous(words.script))
+
+    capital = cased & (flags[start] & ch.UPPER > 0)
+    inner_capitals = cased & (_count(flags & ch.UPPER > 0, start + 1, end) > 0)
+    shouted = capital & (flags[end - 1] & ch.UPPER > 0)
+    opens_sentence = ~same_line | (_count(flags & ch.SENTENCE_BREAK > 0, _previous(end), start) > 0)
+    in_name = capital & ((joined_to_last & _previous(capital & ~opens_sentence)) | _next(joined_to_last & capital))
+
+    symbol = cased & (length == 1)
+    short = cased & (length <= _LONGEST_PARTICLE)
+    unit = short & (flags[start - 2] & ch.DIGIT > 0)
+    abbreviation = short & (tokens.codes[end] == ord(".")) & ~ordinary
+    # A reply that runs out of tokens may end in the middle of a word.
+    fragment = (end + 1 == tokens.text_starts[words.text + 1]) & joined_to_last & ~ordinary
+    doubtful = capital | inner_capitals | symbol | unit | abbreviation | fragment
+    doubtful |= _inside_name(short & ~capital & joined_to_last, capital, joined_to_last)
+
+    # A capital says little at the start of a sentence, and on a German noun.
+    alone = capital & ~inner_capitals & ~in_name & ~symbol & (flags[start - 1] & ch.QUOTE == 0)
+    doubtful &= ~(alone & opens_sentence & ordinary & (best < _VERY_COMMON))
+    german = words.costs.gaps[:, COLUMN["de"]][words.entry] == 0
+    doubtful &= ~(alone & german & ordinary & (spread > _GERMAN_NOUN))
+
+    triple = shouted & joined_to_last & _previous(shouted) & _next(shouted & joined_to_last)
+    in_capitals = triple | _previous(triple) | _next(triple)
+    as_prose = (in_capitals | _in_heading(words, doubtful, ordinary)) & ~symbol & (shouted | ~inner_capitals)
+    doubtful &= ~(as_prose & ordinary)
+    acronym = inner_capitals & ~as_prose & doubtful
+    return Roles(doubtful, acronym, capital & ~opens_sentence & ~as_prose)
+
+
+def _inside_name(particle: np.ndarray, capital: np.ndarray, joined_to_last: np.ndarray) -> np.ndarray:
+    """One or two short words between capitalised ones: Leonardo da Vinci, Lord of the Rings."""
+    after, before = particle & _previous(capital), particle & _next(capital & joined_to_last)
+    return (after & (before | _next(before))) | (before & _previous(after))
+
+
+def _in_heading(words: Words, doubtful: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
+    """Lines that have only capitalised words, mostly ordinary ones, and that neither list nor quote a name."""
+    size, plain, usual = (words.per_line(values) for values in (np.ones(len(doubtful), bool), ~doubtful, ordinary))
+    heading = (plain == 0) & (usual >= 2) & (2 * usual > size)
+    if heading.any():
+        tokens, (first, last) = words.tokens, words.line_span()
+        for line in np.flatnonzero(heading):
+            quoted = tokens.flags[words.start[words.line_starts[line]] - 1] & ch.QUOTE
+            heading[line] = not quoted and not _LIST_ITEM_OR_TITLE.match(tokens.joined, first[line], last[line])
+    return heading[words.line]
+
+
+def _count(is_set: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    places = np.flatnonzero(is_set)
+    return np.searchsorted(places, end) - np.searchsorted(places, start)
+
+
+def _previous(values: np.ndarray) -> np.ndarray:
+    shifted = np.zeros_like(values)
+    shifted[1:] = values[:-1]
+    return shifted
+
+
+def _next(values: np.ndarray) -> np.ndarray:
+    shifted = np.zeros_like(values)
+    shifted[:-1] = values[1:]
+    return shifted
