@@ -15,11 +15,11 @@ from babelwatch.identification.word_costs import IMPOSSIBLE, USES_SCRIPT
 from babelwatch.identification.words import Words
 
 # What it costs to switch into a language, in the unit of word costs.
-_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 150, 340
+_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 130, 340
 _FOREIGN_WORD = 10
 """Added to each word in any foreign language, so that chance does not add up along a line."""
 _SUITS = 200
-_MORE_THAN_A_NAME = 60
+_MORE_THAN_A_NAME = 50
 _CLEAR_LINE = 400
 _SHARED_SCRIPTS = [SCRIPT[name] for name in ("Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng")]
 
@@ -42,7 +42,7 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
         more = (unlisted_gaps(words, roles.doubtful, *item, fasttext_model) for item in target.unlisted.items())
         gaps = np.column_stack([gaps, *more])
 
-    evidence = np.where(roles.doubtful[:, None], np.int16(0), gaps)
+    evidence = np.minimum(gaps, roles.weight[:, None])
     chosen = _decode(words, evidence, roles, target, accepted)
     labelled = _suits_its_language(words, gaps, chosen, roles, accepted)
     lines = _line_languages(words, evidence, chosen, labelled, accepted)
@@ -82,21 +82,23 @@ def _suits_its_language(
     """Whether each word takes the language of its place in the line. A doubtful one must look the part."""
     gap = gaps[np.arange(len(chosen)), chosen]
     is_name = roles.capitalised & (words.costs.stranger_gap[words.entry] - gap < _MORE_THAN_A_NAME)
-    # At the edge of a foreign stretch, a doubtful word could as well belong outside it.
-    plain = np.flatnonzero(~roles.doubtful)
+    # At the edge of a foreign stretch, a word of no weight could as well belong outside it.
     foreign = np.flatnonzero(roles.doubtful & ~accepted[chosen])
-    is_name[foreign[~_surrounded(foreign, plain, chosen, words.line)]] = True
+    agree, disagree = _plain_neighbours(foreign, np.flatnonzero(~roles.doubtful), chosen, words.line)
+    is_name[foreign] |= ~agree | (disagree & (roles.weight[foreign] == 0))
     return ~roles.doubtful | ((gap < _SUITS) & ~is_name & ~roles.acronym)
 
 
-def _surrounded(places: np.ndarray, plain: np.ndarray, chosen: np.ndarray, line: np.ndarray) -> np.ndarray:
-    """Whether the nearest plain words on both sides, where the line has any, are in the same language as each place."""
+def _plain_neighbours(
+    places: np.ndarray, plain: np.ndarray, chosen: np.ndarray, line: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of the nearest plain word on each side in the line: whether one has the place's language, and whether one lacks it."""
     if not len(plain):
-        return np.zeros(len(places), bool)
+        return np.zeros(len(places), bool), np.zeros(len(places), bool)
     after = np.searchsorted(plain, places)
     sides = plain[np.stack([after - 1, after]).clip(0, len(plain) - 1)]
-    in_line = line[sides] == line[places]
-    return ((chosen[sides] == chosen[places]) | ~in_line).all(axis=0) & in_line.any(axis=0)
+    in_line, same = line[sides] == line[places], chosen[sides] == chosen[places]
+    return (in_line & same).any(axis=0), (in_line & ~same).any(axis=0)
 
 
 def _line_languages(

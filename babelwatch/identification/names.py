@@ -7,6 +7,7 @@ import numpy as np
 
 from babelwatch.identification import characters as ch
 from babelwatch.identification.catalogue import COLUMN
+from babelwatch.identification.word_costs import IMPOSSIBLE
 from babelwatch.identification.words import Words
 
 # An ordinary word is common in its own language and much rarer in unrelated ones.
@@ -15,6 +16,8 @@ _DISTINCTIVE = 170
 _VERY_COMMON = 470
 _GERMAN_NOUN = 250
 _LONGEST_PARTICLE = 3
+_ONE_LETTER_WORD = 250
+_OPENER_WEIGHT, _FAINT_WEIGHT = 300, 60
 _LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：]*+(?:$|[:：]\W*+\w)|\||_)")
 
 
@@ -22,6 +25,8 @@ _LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：]*+
 class Roles:
     doubtful: np.ndarray
     """Takes the language of the words around it if it suits that language, and else none."""
+    weight: np.ndarray
+    """The most that the word may count against any language."""
     acronym: np.ndarray
     """Doubtful, and never takes a language."""
     capitalised: np.ndarray
@@ -54,16 +59,22 @@ def roles_of(words: Words) -> Roles:
 
     # A capital says little at the start of a sentence, and on a German noun.
     alone = capital & ~inner_capitals & ~in_name & ~symbol & (flags[start - 1] & ch.QUOTE == 0)
-    doubtful &= ~(alone & opens_sentence & ordinary & (best < _VERY_COMMON))
+    opener = alone & opens_sentence & ordinary & (best < _VERY_COMMON)
     german = words.costs.gaps[:, COLUMN["de"]][words.entry] == 0
-    doubtful &= ~(alone & german & ordinary & (spread > _GERMAN_NOUN))
+    noun = alone & german & ordinary & (spread > _GERMAN_NOUN)
+    doubtful &= ~(opener | noun)
 
     triple = shouted & joined_to_last & _previous(shouted) & _next(shouted & joined_to_last)
     in_capitals = triple | _previous(triple) | _next(triple)
     as_prose = (in_capitals | _in_heading(words, doubtful, ordinary)) & ~symbol & (shouted | ~inner_capitals)
     doubtful &= ~(as_prose & ordinary)
     acronym = inner_capitals & ~as_prose & doubtful
-    return Roles(doubtful, acronym, capital & ~opens_sentence & ~as_prose)
+    weight = np.where(doubtful, 0, IMPOSSIBLE).astype(np.int16)
+    weight[opener & ~noun & ~as_prose] = _OPENER_WEIGHT
+    one_letter_word = symbol & (best < _ONE_LETTER_WORD) & _next(joined_to_last & ~capital & ~symbol)
+    one_letter_word &= tokens.codes[end] == ord(" ")
+    weight[one_letter_word | (alone & opens_sentence & doubtful & (best < _COMMON))] = _FAINT_WEIGHT
+    return Roles(doubtful, weight, acronym, capital & ~opens_sentence & ~as_prose & ~one_letter_word)
 
 
 def _inside_name(particle: np.ndarray, capital: np.ndarray, joined_to_last: np.ndarray) -> np.ndarray:

@@ -16,15 +16,16 @@ from babelwatch.identification.detectors import package_folder
 from babelwatch.identification.keys import NGRAM_BITS, Spellings
 from babelwatch.user_cache import user_cache
 
-_FORMAT = 1
+_FORMAT = 2
 RAREST = 720
 """Costs are in hundredths of a power of ten, so this leaves out words rarer than 10^-7.2."""
 NGRAM_UNIT = 4
 """N-gram costs are stored in this many hundredths, to fit a byte."""
 
 _SPELLING_SAMPLE = 40_000
-# An English word this much commoner in English is there by quotation, and does not teach a language's spelling.
-_QUOTED = 100
+_COMMON_ENGLISH = 1e-4
+_QUOTED_SHARE = 0.015, 0.04
+_LEAST_NATIVE = 0.25
 _SHARED_LISTS = {"hr": "sh", "sr": "sh"}
 
 
@@ -66,20 +67,24 @@ def _build_once(folder: Path) -> None:
 def _tables() -> dict[str, np.ndarray]:
     from babelwatch import progress
 
-    keys, costs = [], []
+    keys, costs, han_costs = [], [], {}
     ngram_costs = np.zeros((1 << NGRAM_BITS, len(LISTED)), np.uint8)
     with progress.task("Preparing word tables (once per user)", len(LISTED)) as advance:
         for column, language in enumerate(LISTED):
-            words, word_costs = _word_list(language)
-            word_keys = Spellings.of(words).word_keys()
-            distinct, which = np.unique(word_keys, return_inverse=True)
+            words, frequencies = _word_list(language)
+            spellings = Spellings.of(words)
+            distinct, which = np.unique(spellings.word_keys(), return_inverse=True)
+            written = native = np.bincount(which, frequencies)
+            if language == "en":
+                english = distinct, written
+            else:
+                native = _without_quoted_english(distinct, written, *english)
             keys.append(distinct)
-            costs.append(np.rint(-100 * np.log10(np.bincount(which, 10 ** (-word_costs / 100)))).astype(np.int16))
-            # English is the first column.
-            english = np.searchsorted(keys[0], word_keys).clip(max=len(keys[0]) - 1)
-            quoted = (keys[0][english] == word_keys) & (costs[0][english] + _QUOTED < word_costs)
-            sample = [words[index] for index in np.flatnonzero(~quoted)[:_SPELLING_SAMPLE]]
-            ngram_costs[:, column] = _ngram_costs(Spellings.of(sample))
+            costs.append(_cost(native))
+            own_words = np.flatnonzero((native > 0.8 * written)[which])[:_SPELLING_SAMPLE]
+            ngram_costs[:, column] = _ngram_costs(Spellings.of([words[index] for index in own_words]))
+            if LISTED[language] == "Hani":
+                han_costs[f"characters_{language}"] = _character_costs(spellings, frequencies)
             advance(1)
     columns = np.repeat(np.arange(len(LISTED), dtype=np.uint8), [len(part) for part in keys])
     all_keys = np.concatenate(keys)
@@ -90,18 +95,42 @@ def _tables() -> dict[str, np.ndarray]:
         "costs": np.concatenate(costs)[order],
         "ngram_costs": ngram_costs,
         "simplified": _simplified_characters(),
+        **han_costs,
     }
 
 
+def _cost(frequency: np.ndarray) -> np.ndarray:
+    return np.rint(-100 * np.log10(frequency)).astype(np.int16)
+
+
+def _without_quoted_english(
+    keys: np.ndarray, frequencies: np.ndarray, english_keys: np.ndarray, english: np.ndarray
+) -> np.ndarray:
+    """Every list holds some English text. Taking that out leaves loanwords common and other English words rare."""
+    _, here, there = np.intersect1d(keys, english_keys, assume_unique=True, return_indices=True)
+    ratios = np.zeros(len(english))
+    ratios[there] = frequencies[here] / english[there]
+    # Most common English words are no loanwords, so their usual ratio is the share of English text.
+    share = np.median(ratios[english > _COMMON_ENGLISH])
+    quoted = np.zeros(len(keys))
+    quoted[here] = english[there] * np.clip(2 * share, *_QUOTED_SHARE)
+    return np.maximum(frequencies - quoted, frequencies * _LEAST_NATIVE)
+
+
+def _character_costs(spellings: Spellings, frequencies: np.ndarray) -> np.ndarray:
+    weights = np.repeat(frequencies, np.diff(spellings.separators))
+    return _cost(np.bincount(spellings.codes[:-1], weights, len(script_table())) + 1e-8)
+
+
 def _word_list(language: str) -> tuple[list[str], np.ndarray]:
-    """The words, commonest first, and their costs."""
+    """The words, commonest first, and their frequencies."""
     name = _SHARED_LISTS.get(language, language)
     size = "large" if _wordfreq_file(f"large_{name}").exists() else "small"
     # After a header, the n-th item holds the words of cost n.
     by_cost = _unpack(f"{size}_{name}")[1 : RAREST + 1]
     words = [word for group in by_cost for word in group]
     costs = np.repeat(np.arange(len(by_cost)), [len(group) for group in by_cost])
-    return (_in_cyrillic(words) if language == "sr" else words), costs
+    return (_in_cyrillic(words) if language == "sr" else words), 10 ** (-costs / 100)
 
 
 def _in_cyrillic(words: list[str]) -> list[str]:

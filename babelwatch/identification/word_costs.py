@@ -24,6 +24,8 @@ _MOST_FOR_SPELLING = 200
 _MOST_IN_ONE_SCRIPT = 500
 _OTHER_SCRIPT = 100
 _KNOWN_BY_SCRIPT = 400
+_HAN_COLUMNS = [COLUMN["zh"], COLUMN["ja"]]
+_SHARED_CHARACTER = 60
 # The rank of the language against which a word's spread is measured: past a language's few close relatives.
 _STRANGER = 5
 
@@ -58,19 +60,14 @@ def word_costs(words: Sequence[str], scripts: np.ndarray) -> WordCosts:
     native = USES_SCRIPT[scripts]
     spellings = Spellings.of(words)
     listed, spelt = _listed_costs(spellings), _spelling_costs(spellings)
-    han = np.flatnonzero(scripts == SCRIPT["Hani"])
-    if len(han):
-        written = Spellings.of([words[index] for index in han])
-        simplified = Spellings(_table("simplified")[written.codes], written.separators)
-        chinese = COLUMN["zh"]
-        listed[han, chinese] = _listed_costs(simplified)[:, chinese]
-        spelt[han, chinese] = _spelling_costs(simplified)[:, chinese]
-
     has_list = native[:, : len(LISTED)]
     likeliest = spelt.min(axis=1, keepdims=True, where=has_list, initial=np.iinfo(np.int16).max)
     strangeness = ((spelt - likeliest) * np.float32(_SPELLING_WEIGHT * NGRAM_UNIT)).clip(0, _MOST_FOR_SPELLING)
     costs = np.full(native.shape, _KNOWN_BY_SCRIPT, np.int16)
     costs[:, : len(LISTED)] = np.where(listed > 0, listed, UNSEEN + strangeness.astype(np.int16))
+    han = np.flatnonzero(scripts == SCRIPT["Hani"])
+    if len(han):
+        costs[han[:, None], _HAN_COLUMNS] = _han_costs([words[index] for index in han])
     best = costs.min(axis=1, where=native, initial=np.iinfo(np.int16).max)
     gaps = np.where(native, (costs - best[:, None]).clip(max=_MOST_IN_ONE_SCRIPT), np.int16(IMPOSSIBLE))
     stranger_gap = np.partition(gaps, _STRANGER, axis=1)[:, _STRANGER]
@@ -79,6 +76,23 @@ def word_costs(words: Sequence[str], scripts: np.ndarray) -> WordCosts:
     loan_gap = (listed[word, column] - best[word]).clip(min=0) + _OTHER_SCRIPT
     gaps[word, column] = np.where(scripts[word] == SCRIPT["Latn"], loan_gap, IMPOSSIBLE)
     return WordCosts(best, gaps, stranger_gap)
+
+
+def _han_costs(words: list[str]) -> np.ndarray:
+    """Costs in Chinese and in Japanese.
+
+    The two share much of their vocabulary, and their lists split words differently. So a word counts against one
+    only as far as its characters do.
+    """
+    written = Spellings.of(words)
+    simplified = Spellings(_table("simplified")[written.codes], written.separators)
+    chinese, japanese = _HAN_COLUMNS
+    listed = np.stack([_listed_costs(simplified)[:, chinese], _listed_costs(written)[:, japanese]])
+    best = listed.min(axis=0, where=listed > 0, initial=UNSEEN)
+    characters = np.stack([_table("characters_zh")[simplified.codes], _table("characters_ja")[written.codes]])
+    rarer = (characters - characters.min(axis=0) - _SHARED_CHARACTER).clip(min=0)
+    by_characters = np.add.reduceat(rarer, written.separators[:-1], axis=1)
+    return (best + np.where(listed > 0, np.minimum(listed - best, by_characters), by_characters)).T
 
 
 def _listed_costs(spellings: Spellings) -> np.ndarray:
