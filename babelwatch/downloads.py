@@ -2,14 +2,13 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from babelwatch import progress
 from babelwatch.errors import InputError
+from babelwatch.store.atomic import replacing
 
 _TIMEOUT_SECONDS = 30
 _RETRY_MAY_HELP = {408, 429}
@@ -20,6 +19,10 @@ class PinnedFile:
     name: str
     """Its path below the origin, and below the folder that it goes to."""
     sha256: str
+
+
+class NotAtOrigin(InputError):
+    """The local copy lacks the file, or the server will not give it."""
 
 
 class DownloadInterrupted(Exception):
@@ -34,24 +37,6 @@ def fetch(files: Sequence[PinnedFile], origin: str | Path, folder: Path) -> None
             advance(1)
 
 
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Yields a path to write to, which becomes `target` only if the block ends well."""
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
-            partial = Path(scratch) / target.name
-            yield partial
-            partial.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot make {target}: {error}. Mend that, or choose another folder.") from None
-
-
 def _fetch_one(file: PinnedFile, origin: str | Path, target: Path) -> None:
     if target.is_file():
         # It may be the user's own work, so it is never overwritten.
@@ -61,7 +46,7 @@ def _fetch_one(file: PinnedFile, origin: str | Path, target: Path) -> None:
         if isinstance(origin, Path):
             source = origin / file.name
             if not source.is_file():
-                raise InputError(f"{origin} has no file {file.name}. Name the top folder of a complete copy.")
+                raise NotAtOrigin(f"{origin} has no file {file.name}. Name the top folder of a complete copy.")
             shutil.copyfile(source, partial)
             remedy = "Use an unchanged copy of the pinned version (git's core.autocrlf changes files), or download it."
             _verify(partial, file, str(source), remedy)
@@ -81,7 +66,7 @@ def _download(url: str, path: Path) -> None:
     except requests.RequestException as error:
         status = None if error.response is None else error.response.status_code
         if status is not None and status < 500 and status not in _RETRY_MAY_HELP:
-            raise InputError(f"{url} answered with HTTP {status}. Get a copy another way, and use --from.") from None
+            raise NotAtOrigin(f"{url} answered with HTTP {status}. Get a copy another way, and use --from.") from None
         cause = type(error).__name__ if status is None else f"HTTP {status}"
         raise DownloadInterrupted(
             f"Could not download {url} ({cause}). Run again, which keeps the finished files, "
@@ -90,6 +75,7 @@ def _download(url: str, path: Path) -> None:
 
 
 def _verify(path: Path, file: PinnedFile, place: str, remedy: str) -> None:
-    found = sha256_of(path)
+    with path.open("rb") as content:
+        found = hashlib.file_digest(content, "sha256").hexdigest()
     if found != file.sha256:
         raise InputError(f"{place} is not the pinned file: expected SHA-256 {file.sha256}, found {found}. {remedy}")
