@@ -8,7 +8,7 @@ from pathlib import Path
 from lingua import Language, LanguageDetector, LanguageDetectorBuilder
 
 from babelwatch import progress
-from babelwatch.errors import InputError
+from babelwatch.identification.catalogue import fasttext_tags
 from babelwatch.identification.detectors import load_fasttext
 from babelwatch.languages import primary_subtag, standard_tag
 
@@ -20,8 +20,6 @@ _BATCH = 2000
 # Lingua's time grows with the square of a word's length. The benchmark's longest has 276 characters.
 _LONGEST_WORD = 1000
 _WORD_PIECE = re.compile(rf"\S{{1,{_LONGEST_WORD}}}")
-# lid.176 names languages as Wikipedia does.
-_WIKIPEDIA_CODES = {"als": "gsw", "no": "nb"}
 
 
 def identify(units: Iterable[str], model: Path | None, description: str) -> dict[str, str]:
@@ -41,18 +39,12 @@ def identify(units: Iterable[str], model: Path | None, description: str) -> dict
 
 def fasttext_guess(unit: str, model: Path | None) -> tuple[str, float]:
     labels, scores = load_fasttext(model).predict(unit)
-    return (_fasttext_language(labels[0]), scores[0]) if labels else (UNKNOWN, 0.0)
+    return (primary_subtag(fasttext_tags(model).get(labels[0], UNKNOWN)), scores[0]) if labels else (UNKNOWN, 0.0)
 
 
 @cache
 def fasttext_languages(model: Path | None) -> frozenset[str]:
-    labels, _ = load_fasttext(model).predict("", k=-1, threshold=-1)
-    return frozenset(map(_fasttext_language, labels))
-
-
-@cache
-def lingua_languages() -> dict[Language, str]:
-    return {language: _subtag(language.iso_code_639_1.name.lower()) for language in Language.all_spoken_ones()}
+    return frozenset(map(primary_subtag, fasttext_tags(model).values()))
 
 
 def detector_label(tag: str) -> str:
@@ -69,7 +61,7 @@ def _confident_lingua_labels(units: list[str], description: str) -> dict[str, st
             answers = _lingua().compute_language_confidence_values_in_parallel([_break_words(unit) for unit in batch])
             for unit, values in zip(batch, answers, strict=True):
                 if values[0].value >= MIN_CONFIDENCE:
-                    labels[unit] = lingua_languages()[values[0].language]
+                    labels[unit] = _lingua_label(values[0].language)
             advance(len(batch))
     return labels
 
@@ -84,13 +76,5 @@ def _lingua() -> LanguageDetector:
 
 
 @cache
-def _fasttext_language(label: str) -> str:
-    code = label.removeprefix("__label__")
-    return _subtag(_WIKIPEDIA_CODES.get(code, code))
-
-
-def _subtag(code: str) -> str:
-    try:
-        return primary_subtag(standard_tag(code))
-    except InputError:
-        return code
+def _lingua_label(language: Language) -> str:
+    return standard_tag(language.iso_code_639_1.name.lower())

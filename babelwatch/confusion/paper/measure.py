@@ -22,9 +22,9 @@ _REPLY_COLUMNS = {
     **dict.fromkeys(["lce_line", "lce_word", "off_target_share"], "float64"),
     **dict.fromkeys(["line_pass", "word_pass"], "boolean"),
     **dict.fromkeys(["lines", "words"], "int64"),
-    **dict.fromkeys(["line_shares", "word_shares", "foreign_lines", "foreign_words"], "string"),
+    **dict.fromkeys(["line_shares", "word_shares", "foreign_lines", "foreign_words"], "str"),
 }
-_WORD_COLUMNS = {"text": "int64", "start": "int64", "end": "int64", "word": "object", "language": "object"}
+_WORD_COLUMNS = {"text": "int64", "start": "int64", "end": "int64", "word": "str", "language": "str"}
 
 
 def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: DetectionSettings) -> pd.DataFrame:
@@ -54,7 +54,7 @@ def label_words(texts: Sequence[str], expected: Sequence[str], settings: Detecti
         languages = {word.start: word.language for word in labels.of_words(lines, tag)}
         offsets = (offset for line in lines for offset in line.word_offsets())
         rows += [(position, start, end, text[start:end], languages.get(start)) for start, end in offsets]
-    return pd.DataFrame(rows, columns=list(_WORD_COLUMNS), dtype=object).astype(_WORD_COLUMNS)
+    return pd.DataFrame(rows, columns=list(_WORD_COLUMNS)).astype(_WORD_COLUMNS)
 
 
 class _Labels:

@@ -2,12 +2,10 @@
 
 from importlib.metadata import version
 
-from babelwatch.confusion.paper.identify import detector_label, fasttext_languages, lingua_languages
 from babelwatch.confusion.paper.word_list import word_list_path
-from babelwatch.errors import InputError
 from babelwatch.fingerprints import file_fingerprint
+from babelwatch.identification import catalogue
 from babelwatch.identification.detectors import fasttext_version, lingua_version
-from babelwatch.languages import language_name
 from babelwatch.settings.detection import DetectionSettings
 
 # Raise it with any change that can alter a result, so that stored cells are computed again.
@@ -29,10 +27,4 @@ def signature(settings: DetectionSettings) -> str:
 
 
 def check_language(tag: str, settings: DetectionSettings) -> None:
-    """Refuse a language that neither detector knows: every reply in it would look confused."""
-    label = detector_label(tag)
-    if label not in lingua_languages().values() and label not in fasttext_languages(settings.fasttext_model):
-        raise InputError(
-            f"The detectors do not know {language_name(tag)} ({tag}). Leave its rows out, "
-            "or set detection.fasttext_model to a model that knows it, such as GlotLID."
-        )
+    catalogue.check_language(tag, settings.fasttext_model)
