@@ -93,10 +93,8 @@ def label_words(texts: Sequence[str], expected: Sequence[str], settings: Detecti
 def _measure_batch(labels: Labels, columns: dict[str, np.ndarray]) -> None:
     """Fill the batch's rows of the columns."""
     is_foreign = np.array([language not in labels.accepted for language in labels.languages], bool)
-    labelled = labels.words.language != NEUTRAL
-    words, lines = labels.words.where(labelled), labels.lines.where(labels.lines.language != NEUTRAL)
-    for level, spans in (("line", lines), ("word", words)):
-        counts = _counts(spans, labels)
+    for level, spans in (("line", labels.lines), ("word", labels.words)):
+        counts = _counts(spans.where(spans.language != NEUTRAL), labels)
         totals = counts.sum(axis=1)
         judged = np.flatnonzero(totals)
         rows = labels.positions[judged]
@@ -106,8 +104,8 @@ def _measure_batch(labels: Labels, columns: dict[str, np.ndarray]) -> None:
         columns[f"{level}_shares"][rows] = [shares for _, shares in summaries]
         if level == "word":
             columns["off_target_share"][rows] = counts[judged][:, is_foreign].sum(axis=1) / totals[judged]
-            spans = _merge_neighbours(spans, labels.word_lines[labelled])
-        _list_spans(spans.where(is_foreign[spans.language]), labels, columns[f"foreign_{level}s"])
+            spans = _merge_neighbours(labels.words, labels.word_lines)
+        _list_spans(spans.where(np.append(is_foreign, False)[spans.language]), labels, columns[f"foreign_{level}s"])
 
 
 def _counts(spans: Spans, labels: Labels) -> np.ndarray:

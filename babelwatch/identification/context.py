@@ -15,8 +15,10 @@ from babelwatch.identification.word_costs import IMPOSSIBLE, USES_SCRIPT
 from babelwatch.identification.words import Words
 
 # What it costs to switch into a language, in the unit of word costs.
-_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 130, 340
-_FOREIGN_WORD = 10
+_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 120, 340
+_INTO_WIDESPREAD = {"en": _INTO_ENGLISH, "ru": 260, "zh": 300, "ar": 300}
+"""The language that models know best in each shared script."""
+_FOREIGN_WORD = 15
 """Added to each word in any foreign language, so that chance does not add up along a line."""
 _SUITS = 200
 _MORE_THAN_A_NAME = 50
@@ -59,14 +61,18 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
 def _decode(words: Words, evidence: np.ndarray, roles: Roles, target: Target, accepted: np.ndarray) -> np.ndarray:
     """Decode with what is expected of any reply, then again with the languages that each reply turned out to use."""
     prior = np.where(accepted, _INTO_ALLOWED, _INTO_OTHER).astype(np.int16)
-    prior[COLUMN["en"]] = min(prior[COLUMN["en"]], _INTO_ENGLISH)
+    for language, cost in _INTO_WIDESPREAD.items():
+        prior[COLUMN[language]] = min(prior[COLUMN[language]], cost)
     prior[target.columns.index(next(iter(target.names)))] = _INTO_EXPECTED
     shape = words.text[-1] + 1, len(prior)
     chosen = cheapest_paths(evidence, words.line, words.text, np.broadcast_to(prior, shape))
 
     counts = _counts(words.text, chosen, ~roles.doubtful, shape)
-    # One word does not vouch for itself.
-    shares = ((counts - 1) / (counts.sum(axis=1, keepdims=True) + 2)).clip(min=1e-9)
+    foreign = np.flatnonzero(~roles.doubtful & ~accepted[chosen])
+    # A word does not vouch for its own language, however often it is repeated.
+    _, distinct = np.unique(words.uses(foreign), return_index=True)
+    varied = accepted | (_counts(words.text, chosen, foreign[distinct], shape) > 1)
+    shares = (varied * (counts - 1) / (counts.sum(axis=1, keepdims=True) + 2)).clip(min=1e-9)
     seen = (_INTO_EXPECTED - 100 * np.log10(shares)).astype(np.int16)
     mixed = ((seen < prior) & ~accepted).any(axis=1)
     again = np.flatnonzero(mixed[words.text])

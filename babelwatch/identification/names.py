@@ -13,9 +13,10 @@ from babelwatch.identification.words import Words
 # An ordinary word is common in its own language and much rarer in unrelated ones.
 _COMMON = 520
 _DISTINCTIVE = 170
-_VERY_COMMON = 470
+_VERY_COMMON = 450
 _GERMAN_NOUN = 250
 _LONGEST_PARTICLE = 3
+_MAY_BE_CUT = 150
 _ONE_LETTER_WORD = 250
 _OPENER_WEIGHT, _FAINT_WEIGHT = 300, 60
 _LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：]*+(?:$|[:：]\W*+\w)|\||_)")
@@ -46,6 +47,8 @@ def roles_of(words: Words) -> Roles:
     inner_capitals = cased & (_count(flags & ch.UPPER > 0, start + 1, end) > 0)
     shouted = capital & (flags[end - 1] & ch.UPPER > 0)
     opens_sentence = ~same_line | (_count(flags & ch.SENTENCE_BREAK > 0, _previous(end), start) > 0)
+    after_initial = _previous(capital & (length == 1)) & (start - _previous(end) <= 2) & same_line
+    opens_sentence &= ~after_initial
     in_name = capital & ((joined_to_last & _previous(capital & ~opens_sentence)) | _next(joined_to_last & capital))
 
     symbol = cased & (length == 1)
@@ -53,13 +56,15 @@ def roles_of(words: Words) -> Roles:
     unit = short & (flags[start - 2] & ch.DIGIT > 0)
     abbreviation = short & (tokens.codes[end] == ord(".")) & ~ordinary
     # A reply that runs out of tokens may end in the middle of a word.
-    fragment = (end + 1 == tokens.text_starts[words.text + 1]) & joined_to_last & ~ordinary
+    fragment = _last_word_of_long_text(words) & (words.script == _previous(words.script))
     doubtful = capital | inner_capitals | symbol | unit | abbreviation | fragment
     doubtful |= _inside_name(short & ~capital & joined_to_last, capital, joined_to_last)
 
     # A capital says little at the start of a sentence, and on a German noun.
     alone = capital & ~inner_capitals & ~in_name & ~symbol & (flags[start - 1] & ch.QUOTE == 0)
     opener = alone & opens_sentence & ordinary & (best < _VERY_COMMON)
+    # A word that the reply also capitalises inside a sentence is a name.
+    opener[opener] = ~np.isin(words.uses(opener), words.uses(alone & ~opens_sentence & ordinary))
     german = words.costs.gaps[:, COLUMN["de"]][words.entry] == 0
     noun = alone & german & ordinary & (spread > _GERMAN_NOUN)
     doubtful &= ~(opener | noun)
@@ -73,8 +78,17 @@ def roles_of(words: Words) -> Roles:
     weight[opener & ~noun & ~as_prose] = _OPENER_WEIGHT
     one_letter_word = symbol & (best < _ONE_LETTER_WORD) & _next(joined_to_last & ~capital & ~symbol)
     one_letter_word &= tokens.codes[end] == ord(" ")
-    weight[one_letter_word | (alone & opens_sentence & doubtful & (best < _COMMON))] = _FAINT_WEIGHT
+    weight[one_letter_word | (fragment & ~capital) | (alone & opens_sentence & doubtful & (best < _COMMON))] = _FAINT_WEIGHT
     return Roles(doubtful, weight, acronym, capital & ~opens_sentence & ~as_prose & ~one_letter_word)
+
+
+def _last_word_of_long_text(words: Words) -> np.ndarray:
+    starts = words.tokens.text_starts
+    ends = starts[1:][np.diff(starts) > _MAY_BE_CUT] - 1
+    last = np.searchsorted(words.end, ends).clip(max=len(words.end) - 1)
+    found = np.zeros(len(words.end), bool)
+    found[last[words.end[last] == ends]] = True
+    return found
 
 
 def _inside_name(particle: np.ndarray, capital: np.ndarray, joined_to_last: np.ndarray) -> np.ndarray:

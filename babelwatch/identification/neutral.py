@@ -6,6 +6,7 @@ Every pattern stops at the next opener of its kind, so that unclosed openers cos
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -41,6 +42,9 @@ _TECHNICAL_SIGN = re.compile(
 )
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+)(?P<info>[\w+#-]*+)(?=(?P<alone>[ \t]*+(?:\r?\n|\Z))?)", re.ASCII)
 _PROSE_FORMATS = {"", "text", "txt", "plain", "plaintext", "markdown", "md"}
+_JSON_OPENING = re.compile(r'(?:^|(?<=```)|(?<=```json))[ \t]*+(?:\[\s*+)?\{\s*+"', re.MULTILINE)
+_JSON_STRING = re.compile(r'"(?P<value>(?:[^"\\]|\\.)*+)(?:"(?P<colon>\s*+:)?)?', re.DOTALL)
+_BESIDE_JSON = 0.15
 _LINE = re.compile(r"[^\r\n]+")
 _MAY_HOLD_CODE = re.compile(r"=|\{|\}|;(?:\r?\n|\Z)|\((?<=\w\()|\nimport |\#include", re.ASCII)
 _CODE_LINE = re.compile(
@@ -64,14 +68,18 @@ _PLAIN_SENTENCE = regex.compile(r"[\p{L}\p{M}][^=_{}<>#;$\\]*\p{Sentence_Termina
 
 def neutral_spans(text: str, terms: tuple[str, ...]) -> Iterator[Span]:
     """Spans in any order, which may overlap."""
-    position = 0
-    for start, end in [*_fenced_code(text), (len(text), len(text))]:
-        yield from (match.span() for match in _INLINE.finditer(text, position, start))
-        if start < end:
-            yield start, end
-        position = end
-    if _MAY_HOLD_CODE.search(text):
-        yield from _code_lines(text)
+    if document := _json_reply(text):
+        prose = [(0, document[0]), *_sentences_in_json(text, *document), (document[1], len(text))]
+        yield from ((end, start) for (_, end), (start, _) in pairwise(prose))
+        yield from (fence.span() for fence in _FENCE.finditer(text))
+    else:
+        blocks = list(_fenced_code(text))
+        yield from blocks
+        prose = [(end, start) for (_, end), (start, _) in pairwise([(0, 0), *blocks, (len(text), len(text))])]
+        if _MAY_HOLD_CODE.search(text):
+            yield from _code_lines(text)
+    for start, end in prose:
+        yield from (match.span() for match in _INLINE.finditer(text, start, end))
     if terms:
         yield from (match.span() for match in _terms_pattern(terms).finditer(text))
 
@@ -79,6 +87,25 @@ def neutral_spans(text: str, terms: tuple[str, ...]) -> Iterator[Span]:
 def technical_signs(text: str) -> list[int]:
     """Places that show the letters around them to be an address, a path, an option or an identifier."""
     return [match.start() for match in _TECHNICAL_SIGN.finditer(text)]
+
+
+def _json_reply(text: str) -> Span | None:
+    """The JSON that is the answer itself. JSON that stands beside prose is an example, and so code."""
+    opening = _JSON_OPENING.search(text) if '":' in text else None
+    if opening is None:
+        return None
+    start = opening.start()
+    is_whole = text.count("{", start) + text.count("[", start) == text.count("}", start) + text.count("]", start)
+    end = max(text.rfind("}"), text.rfind("]")) + 1 if is_whole else len(text)
+    beside = len(_FENCE.sub("", text[:start] + text[end:]).strip())
+    return (start, end) if beside <= _BESIDE_JSON * len(text) else None
+
+
+def _sentences_in_json(text: str, start: int, end: int) -> Iterator[Span]:
+    """The values that are running text. Keys, and short values such as categories, are a program's words."""
+    for string in _JSON_STRING.finditer(text, start, end):
+        if not string["colon"] and (string["value"].count(" ") >= 3 or not string["value"].isascii()):
+            yield string.span("value")
 
 
 def _fenced_code(text: str) -> Iterator[Span]:

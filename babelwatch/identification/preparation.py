@@ -16,15 +16,15 @@ from babelwatch.identification.detectors import package_folder
 from babelwatch.identification.keys import NGRAM_BITS, Spellings
 from babelwatch.user_cache import user_cache
 
-_FORMAT = 2
+_FORMAT = 3
 RAREST = 720
 """Costs are in hundredths of a power of ten, so this leaves out words rarer than 10^-7.2."""
 NGRAM_UNIT = 4
 """N-gram costs are stored in this many hundredths, to fit a byte."""
 
 _SPELLING_SAMPLE = 40_000
-_COMMON_ENGLISH = 1e-4
-_QUOTED_SHARE = 0.015, 0.04
+_COMMON_ENGLISH, _COMMONEST_ENGLISH = 1e-4, 1.5e-3
+_QUOTED = 0.015, 0.04
 _LEAST_NATIVE = 0.25
 _SHARED_LISTS = {"hr": "sh", "sr": "sh"}
 
@@ -113,7 +113,8 @@ def _without_quoted_english(
     # Most common English words are no loanwords, so their usual ratio is the share of English text.
     share = np.median(ratios[english > _COMMON_ENGLISH])
     quoted = np.zeros(len(keys))
-    quoted[here] = english[there] * np.clip(2 * share, *_QUOTED_SHARE)
+    # Content words are quoted more than their share, in titles and terms. The commonest words are not.
+    quoted[here] = english[there] * np.where(english[there] > _COMMONEST_ENGLISH, share, np.clip(2 * share, *_QUOTED))
     return np.maximum(frequencies - quoted, frequencies * _LEAST_NATIVE)
 
 

@@ -35,6 +35,10 @@ class Words:
         """The sum over each line's words."""
         return np.add.reduceat(values, self.line_starts, dtype=np.int32)
 
+    def uses(self, chosen: np.ndarray) -> np.ndarray:
+        """A number for each chosen word that only the same word in the same text shares."""
+        return self.text[chosen] * len(self.vocabulary) + self.entry[chosen]
+
     def line_span(self) -> tuple[np.ndarray, np.ndarray]:
         breaks = self.tokens.line_breaks
         after = np.searchsorted(breaks, self.start[self.line_starts])
