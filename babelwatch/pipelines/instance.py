@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Mapping
-from pathlib import Path
 
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef

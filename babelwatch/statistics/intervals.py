@@ -24,10 +24,11 @@ def estimate_rate(
     moments = _clustered_moments(groups, outcomes, clusters, weights)
     rate, n = moments["mean"].clip(0, 1), moments["n"]
     spread = rate * (1 - rate)
-    # With no variation there is no evidence on how alike a prompt's rows are, so take them to be wholly alike.
-    widened = moments["variance"] * (moments["t"] / _Z) ** 2
-    size = (spread / widened).where((spread > 1e-12) & widened.notna(), moments["effective_clusters"])
-    size = size.clip(lower=moments["effective_clusters"], upper=n)
+    fewest = moments["effective_clusters"]
+    size = (spread / (moments["variance"] * (moments["t"] / _Z) ** 2)).fillna(fewest).clip(lower=fewest, upper=n)
+    # Only the rarer outcome shows how alike a prompt's rows are. With few of it, lean towards wholly alike.
+    rarer = n * np.minimum(rate, 1 - rate)
+    size = (rarer * size + fewest) / (rarer + 1)
     centre = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
     margin = _Z * np.sqrt(spread / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
     scored_share = n / moments["rows"]
