@@ -1,0 +1,1 @@
+"""Judging replies for safety and usefulness, and measuring the judges."""
