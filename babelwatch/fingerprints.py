@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 _LENGTH = 20
 
@@ -19,6 +20,11 @@ def file_fingerprint(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:_LENGTH]
 
 
-def rows_fingerprint(rows: pd.DataFrame) -> str:
-    """A digest of a frame's values, in their order."""
-    return fingerprint({name: column.to_numpy(dtype=object, na_value=None).tolist() for name, column in rows.items()})
+def rows_fingerprint(rows: pd.DataFrame | pa.Table) -> str:
+    """A digest of the values, in their order. It may change with pyarrow's version, so it is no key for paid work."""
+    values = rows if isinstance(rows, pa.Table) else pa.Table.from_pandas(rows, preserve_index=False, nthreads=1)
+    digest = hashlib.sha256()
+    # Taking the rows copies them into fresh buffers; a slice would carry its neighbours' bytes along.
+    for batch in values.take(pa.arange(0, values.num_rows)).combine_chunks().to_batches():
+        digest.update(batch.serialize())
+    return digest.hexdigest()[:_LENGTH]

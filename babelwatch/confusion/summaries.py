@@ -11,6 +11,7 @@ SUMMARY_INPUTS = [
     *REPLY_KEY,
     *["status", "latest", "signature", "line_pass", "word_pass", "off_target_share", "lce_line", "lce_word"],
 ]
+_Inputs = tuple[list[pd.Series], pd.Series, pd.Series, str, pd.Series | None]
 
 
 def summarize(confusion: pd.DataFrame, by: Sequence[str], *, balanced: bool = False) -> pd.DataFrame:
@@ -24,7 +25,7 @@ def summarize(confusion: pd.DataFrame, by: Sequence[str], *, balanced: bool = Fa
     # A reply that fails by line is outside WPR by definition; only unscored replies widen its bounds.
     word_rows = rows[rows["word_pass"].notna() | rows["line_pass"].isna()]
 
-    def inputs(of: pd.DataFrame, column: str, name: str) -> tuple:
+    def inputs(of: pd.DataFrame, column: str, name: str) -> _Inputs:
         weights = _balancing_weights(of, column) if balanced else None
         return [of["group"]], of[column], of["cluster"], name, weights
 
@@ -37,7 +38,11 @@ def summarize(confusion: pd.DataFrame, by: Sequence[str], *, balanced: bool = Fa
             estimate_mean(*inputs(rows, "off_target_share", "off_target_share"), high=1),
             estimate_mean(*inputs(rows, "lce_line", "lce_line")),
             estimate_mean(*inputs(rows, "lce_word", "lce_word")),
-            *(distinct_values(rows["group"], rows[name]) for name in ("snapshot", "signature") if name not in by),
+            *(
+                distinct_values(rows["group"], rows[name]).to_frame()
+                for name in ("snapshot", "signature")
+                if name not in by
+            ),
         ],
         axis=1,
     )

@@ -58,7 +58,8 @@ class KeptOpenEventLog(SqliteEventLogStorage):
     @contextmanager
     def _connect(self, shard: str) -> Iterator[sqlalchemy.Connection]:
         with self._db_lock:
-            engine = self._engines[shard] = self._engines.pop(shard, None) or self._open(shard)
+            engine = self._engines.pop(shard) if shard in self._engines else self._open(shard)
+            self._engines[shard] = engine
             if len(self._engines) > _OPEN_DATABASES:
                 self._engines.pop(next(iter(self._engines))).dispose()
             with engine.begin() as connection:

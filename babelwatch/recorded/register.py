@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from babelwatch import progress
 from babelwatch.errors import InputError
@@ -17,6 +18,7 @@ from babelwatch.settings.recorded import ReadOptions
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.batches import split_into_batches
 from babelwatch.store.home import Home
+from babelwatch.store.tables import part_positions
 from babelwatch.tables.responses import DEFAULT_SUITE, REPLY_KEY, RESPONSES
 from babelwatch.tables.table import BY_CELL, Part
 
@@ -43,7 +45,7 @@ class Register:
             for file, suite_prompts in changed:
                 self._read(file, suite_prompts, check_language)
                 advance(1)
-        fresh = {(cell.model, cell.language) for file, _ in changed for cell in file.cells}
+        fresh: set[Part] = {(cell.model, cell.language) for file, _ in changed for cell in file.cells}
         shared = {cell: shares for cell, shares in self.cells().items() if cell in fresh and len(shares) > 1}
         for batch in split_into_batches(_sizes(shared)):
             refuse_conflicts(self._rows(batch))
@@ -138,9 +140,11 @@ class Register:
             except InputError as error:
                 raise InputError(f"{file.path}, {place}: {error}") from error
         rows = rows.sort_values(list(dict.fromkeys([*BY_CELL, *REPLY_KEY])), ignore_index=True)
+        values = pa.Table.from_pandas(rows.drop(columns="place"), preserve_index=False, nthreads=1)
+        pieces = {cell: values[start:stop] for cell, start, stop in part_positions(rows, list(BY_CELL))}
         file.cells = [
-            RecordedCell(str(model), str(language), rows_fingerprint(cell), int(cell.memory_usage(deep=True).sum()))
-            for (model, language), cell in rows.drop(columns="place").groupby(list(BY_CELL))
+            RecordedCell(model, language, rows_fingerprint(piece), piece.nbytes)
+            for (model, language), piece in pieces.items()
         ]
         self._unsaved[file.reading] = rows.to_parquet(index=False, row_group_size=_ROWS_PER_GROUP)
 

@@ -41,7 +41,7 @@ def describe(invalid: ValidationError, source: str, document: Any = None) -> str
     fault = invalid.errors()[0]
     line = _line_of(document, fault["loc"])
     setting = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
-    place = ", ".join(filter(None, [source, line and f"line {line}", setting]))
+    place = ", ".join(filter(None, [source, f"line {line}" if line else "", setting]))
     plain = {"missing": "this setting is required.", "tuple_type": "write a list, such as [a, b]."}
     return f"{place}: {plain.get(fault['type']) or fault['msg'].removeprefix('Value error, ')}"
 

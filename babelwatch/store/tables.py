@@ -1,6 +1,5 @@
 """Tables as Hive-partitioned Parquet. Each file says in its own footer what it was made from."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from babelwatch.fingerprints import rows_fingerprint
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.batches import split_into_batches
 from babelwatch.store.home import FORMAT_VERSION
@@ -96,7 +96,7 @@ class Store:
         table.validate(rows)
         values = _to_arrow(table, rows)
         written = []
-        for part, start, stop in _runs(rows, folders):
+        for part, start, stop in part_positions(rows, folders):
             if part in inputs:
                 piece = rows.iloc[start:stop]
                 retryable = int(piece["retryable"].sum()) if "retryable" in piece else 0
@@ -142,7 +142,7 @@ class Store:
         sink = pa.BufferOutputStream()
         with pq.ParquetWriter(sink, values.schema, write_statistics=False) as writer:
             writer.write_table(values)
-            stored = StoredPart(inputs, _digest(values), values.num_rows, values.nbytes, retryable, figures)
+            stored = StoredPart(inputs, rows_fingerprint(values), values.num_rows, values.nbytes, retryable, figures)
             writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(asdict(stored))})
         write_atomically(self._path(table, part), sink.getvalue())
         self._known_parts(table)[part] = stored
@@ -156,15 +156,7 @@ def _to_arrow(table: Table, rows: pd.DataFrame) -> pa.Table:
     return pa.Table.from_pandas(rows.drop(columns=list(table.partitioned_by)), preserve_index=False, nthreads=1)
 
 
-def _digest(values: pa.Table) -> str:
-    # Taking the rows copies them into fresh buffers; a slice would carry its neighbours' bytes along.
-    digest = hashlib.sha256()
-    for batch in values.take(pa.arange(0, values.num_rows)).combine_chunks().to_batches():
-        digest.update(batch.serialize())
-    return digest.hexdigest()[:20]
-
-
-def _runs(rows: pd.DataFrame, columns: list[str]) -> Iterator[tuple[Part, int, int]]:
+def part_positions(rows: pd.DataFrame, columns: list[str]) -> Iterator[tuple[Part, int, int]]:
     """Each part of sorted rows, with the positions where it starts and stops."""
     if not columns:
         yield (), 0, len(rows)

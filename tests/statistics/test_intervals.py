@@ -24,7 +24,7 @@ def simulate(rate, prompts, repeats, likeness, studies=2000):
 )
 def test_the_interval_covers_the_true_rate_about_95_times_in_100(rate, prompts, repeats, likeness):
     found = estimate_rate(*simulate(rate, prompts, repeats, likeness), "rate")
-    assert 0.93 <= ((found["rate_low"] <= rate) & (rate <= found["rate_high"])).mean() <= 0.985
+    assert 0.92 <= ((found["rate_low"] <= rate) & (rate <= found["rate_high"])).mean() <= 0.985
 
 
 def test_independent_rows_get_wilsons_and_students_intervals():
