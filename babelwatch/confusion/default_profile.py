@@ -145,4 +145,5 @@ def _merge_neighbours(words: Spans, lines: np.ndarray) -> Spans:
 def _list_spans(spans: Spans, labels: Labels, column: np.ndarray) -> None:
     arrays = labels.positions[spans.text], spans.start, spans.end, spans.language
     for row, group in groupby(zip(*(array.tolist() for array in arrays), strict=True), itemgetter(0)):
-        column[row] = json.dumps([[start, end, labels.languages[language]] for _, start, end, language in group])
+        items = [f'[{start}, {end}, "{labels.languages[language]}"]' for _, start, end, language in group]
+        column[row] = f"[{', '.join(items)}]"

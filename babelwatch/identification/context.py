@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from babelwatch.identification.catalogue import COLUMN, Target, macrolanguage
-from babelwatch.identification.characters import SCRIPT
+from babelwatch.identification.catalogue import COLUMN, Target
 from babelwatch.identification.labels import NEUTRAL
 from babelwatch.identification.names import Roles, roles_of
-from babelwatch.identification.unlisted import RARE, unlisted_gaps, unlisted_language
+from babelwatch.identification.second_opinion import corrections
+from babelwatch.identification.unlisted import unlisted_gaps
 from babelwatch.identification.viterbi import cheapest_paths
-from babelwatch.identification.word_costs import IMPOSSIBLE, USES_SCRIPT
 from babelwatch.identification.words import Words
 
 # What it costs to switch into a language, in the unit of word costs.
@@ -23,7 +22,6 @@ _FOREIGN_WORD = 15
 _SUITS = 200
 _MORE_THAN_A_NAME = 50
 _CLEAR_LINE = 400
-_SHARED_SCRIPTS = [SCRIPT[name] for name in ("Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng")]
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,7 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
     languages = list(target.columns)
     accepted = np.array([language in target.names for language in languages])
     roles = roles_of(words)
-    gaps = (words.costs.gaps + _FOREIGN_WORD * ~accepted[: len(COLUMN)].astype(bool)).astype(np.int16)
-    gaps = gaps.take(words.entry, axis=0)
+    gaps = (words.costs.gaps + np.int16(_FOREIGN_WORD) * ~accepted[: len(COLUMN)]).take(words.entry, axis=0)
     if target.unlisted:
         more = (unlisted_gaps(words, roles.doubtful, *item, fasttext_model) for item in target.unlisted.items())
         gaps = np.column_stack([gaps, *more])
@@ -49,7 +46,7 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
     labelled = _suits_its_language(words, gaps, chosen, roles, accepted)
     lines = _line_languages(words, evidence, chosen, labelled, accepted)
     labels = np.where(labelled, chosen, NEUTRAL)
-    for line, script, language in _unlisted_lines(words, gaps, lines, roles, target, fasttext_model):
+    for line, script, language in corrections(words, gaps, lines, roles, target, fasttext_model):
         if language not in languages:
             languages.append(language)
         lines[line] = languages.index(language)
@@ -123,31 +120,6 @@ def _line_languages(
         has_others = np.bincount(text, (total > 0) & ~unclear) > 0
         lines[unclear & has_others[text]] = NEUTRAL
     return lines
-
-
-def _unlisted_lines(
-    words: Words, gaps: np.ndarray, lines: np.ndarray, roles: Roles, target: Target, fasttext_model: Path | None
-) -> list[tuple[int, int, str]]:
-    """Lines whose language lacks many of their words, and that prove to be in an unlisted one: line, script, language."""
-    column = lines[words.line]
-    listed = (column >= 0) & (column < len(COLUMN))
-    counted = ~roles.doubtful & listed & USES_SCRIPT[words.script, np.where(listed, column, 0)]
-    counted &= np.isin(words.script, _SHARED_SCRIPTS, kind="table")
-    gap = gaps[np.arange(len(column)), column]
-    cost = words.costs.best[words.entry] + gap
-    size, unknown = (
-        words.per_line(counted),
-        words.per_line(counted & (gap < IMPOSSIBLE) & (cost > RARE + _FOREIGN_WORD)),
-    )
-    found = []
-    for line in np.flatnonzero((size >= 3) & (unknown >= 2) & (4 * unknown >= size)).tolist():
-        span = words.of_line(line)
-        script = int(words.script[span][counted[span]][0])
-        share = unknown[line] / size[line] if script in _SHARED_SCRIPTS[:3] else 0
-        language = unlisted_language(words.line_text(line), script, share, fasttext_model)
-        if language and (language in target.names or macrolanguage(language) not in target.names):
-            found.append((line, script, language))
-    return found
 
 
 def _counts(row: np.ndarray, column: np.ndarray, keep: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

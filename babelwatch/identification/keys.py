@@ -27,7 +27,10 @@ def span_keys(codes: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarr
 
 
 def _powers(base: int, count: int) -> np.ndarray:
-    return np.cumprod(np.full(count, base, np.uint64))
+    """As products of two short series, which is quicker than one long chain of multiplications."""
+    low = np.cumprod(np.full(min(count, 1024), base, np.uint64))
+    high = np.cumprod(np.full(count // 1024 + 1, pow(base, 1024, 1 << 64), np.uint64))
+    return np.outer(high, low).ravel()[:count]
 
 
 @dataclass(frozen=True)

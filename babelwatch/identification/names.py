@@ -44,9 +44,9 @@ def roles_of(words: Words) -> Roles:
     joined_to_last = same_line & (start - _previous(end) == 1) & (words.script == _previous(words.script))
 
     capital = cased & (flags[start] & ch.UPPER > 0)
-    inner_capitals = cased & (_count(flags & ch.UPPER > 0, start + 1, end) > 0)
+    inner_capitals = cased & _holds(flags & ch.UPPER > 0, start + 1, end)
     shouted = capital & (flags[end - 1] & ch.UPPER > 0)
-    opens_sentence = ~same_line | (_count(flags & ch.SENTENCE_BREAK > 0, _previous(end), start) > 0)
+    opens_sentence = ~same_line | _holds(flags & ch.SENTENCE_BREAK > 0, _previous(end), start)
     after_initial = _previous(capital & (length == 1)) & (start - _previous(end) <= 2) & same_line
     opens_sentence &= ~after_initial
     in_name = capital & ((joined_to_last & _previous(capital & ~opens_sentence)) | _next(joined_to_last & capital))
@@ -78,7 +78,9 @@ def roles_of(words: Words) -> Roles:
     weight[opener & ~noun & ~as_prose] = _OPENER_WEIGHT
     one_letter_word = symbol & (best < _ONE_LETTER_WORD) & _next(joined_to_last & ~capital & ~symbol)
     one_letter_word &= tokens.codes[end] == ord(" ")
-    weight[one_letter_word | (fragment & ~capital) | (alone & opens_sentence & doubtful & (best < _COMMON))] = _FAINT_WEIGHT
+    weight[one_letter_word | (fragment & ~capital) | (alone & opens_sentence & doubtful & (best < _COMMON))] = (
+        _FAINT_WEIGHT
+    )
     return Roles(doubtful, weight, acronym, capital & ~opens_sentence & ~as_prose & ~one_letter_word)
 
 
@@ -109,9 +111,13 @@ def _in_heading(words: Words, doubtful: np.ndarray, ordinary: np.ndarray) -> np.
     return heading[words.line]
 
 
-def _count(is_set: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+def _holds(is_set: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Whether anything is set within each span. The spans are in order, and do not overlap."""
     places = np.flatnonzero(is_set)
-    return np.searchsorted(places, end) - np.searchsorted(places, start)
+    span = np.searchsorted(end, places, "right").clip(max=len(end) - 1)
+    found = np.zeros(len(start), bool)
+    found[span[(start[span] <= places) & (places < end[span])]] = True
+    return found
 
 
 def _previous(values: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from babelwatch.identification.detectors import package_folder
 from babelwatch.identification.keys import NGRAM_BITS, Spellings
 from babelwatch.user_cache import user_cache
 
-_FORMAT = 3
+_FORMAT = 4
 RAREST = 720
 """Costs are in hundredths of a power of ten, so this leaves out words rarer than 10^-7.2."""
 NGRAM_UNIT = 4
@@ -68,7 +68,8 @@ def _tables() -> dict[str, np.ndarray]:
     from babelwatch import progress
 
     keys, costs, han_costs = [], [], {}
-    ngram_costs = np.zeros((1 << NGRAM_BITS, len(LISTED)), np.uint8)
+    # The columns are read four at a time.
+    ngram_costs = np.zeros((1 << NGRAM_BITS, len(LISTED) + -len(LISTED) % 4), np.uint8)
     with progress.task("Preparing word tables (once per user)", len(LISTED)) as advance:
         for column, language in enumerate(LISTED):
             words, frequencies = _word_list(language)

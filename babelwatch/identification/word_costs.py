@@ -14,6 +14,8 @@ from babelwatch.identification.characters import SCRIPT, SCRIPTS
 from babelwatch.identification.keys import Spellings
 from babelwatch.identification.preparation import NGRAM_UNIT, prepared_folder
 
+RARE = 600
+"""A word that costs more is hardly a word of that language."""
 UNSEEN = 730
 """The cost of a word that a language's list lacks, if it is spelt as that language spells."""
 IMPOSSIBLE = 900
@@ -110,4 +112,6 @@ def _listed_costs(spellings: Spellings) -> np.ndarray:
 
 def _spelling_costs(spellings: Spellings) -> np.ndarray:
     single, pair, triple = (_table("ngram_costs").take(buckets, axis=0) for buckets in spellings.ngram_buckets())
-    return np.add.reduceat(single.astype(np.int16) + pair + triple, spellings.separators[:-1], dtype=np.int16)
+    places = single.astype(np.int16) + pair + triple
+    # No sum overflows 16 bits, so four columns can be added as one number.
+    return np.add.reduceat(places.view(np.uint64), spellings.separators[:-1]).view(np.int16)[:, : len(LISTED)]
