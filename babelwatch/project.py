@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from babelwatch.confusion.measure import PROFILES, check_language
+from babelwatch.endpoints import Client
 from babelwatch.errors import InputError
 from babelwatch.reading.suites import read_suite
 from babelwatch.recorded.register import Register
@@ -56,6 +57,11 @@ class Project:
             given[path.resolve()] = options or given.get(path.resolve())
         register.update(given, self.prompts, self.check_language)
         return register
+
+    @cached_property
+    def client(self) -> Client:
+        """The run's one way to its endpoints, with one budget for them all."""
+        return Client(self.home.path / "replies.sqlite", self.options.max_requests, self.options.max_cost)
 
     def check_language(self, tag: str) -> None:
         check_language(tag, self.profile, self.settings.detection)

@@ -10,6 +10,10 @@ class RunOptions(BaseModel):
     profile: str | None = Field(default=None, description="default or paper; the latest run's if not given")
     models: list[str] = Field(default=[], description="Only these models' cells")
     languages: list[str] = Field(default=[], description="Only these languages' cells; pt also selects pt-BR")
+    snapshot: str | None = Field(default=None, description="The round of asking live models; a new name asks afresh")
+    limit: int | None = Field(default=None, ge=1, description="Ask only this many prompts per suite and language")
+    max_requests: int | None = Field(default=None, ge=0, description="Send at most this many requests")
+    max_cost: float | None = Field(default=None, ge=0, description="Send no request that would cost more in all")
 
     def selects(self, cell: Part) -> bool:
         model, language = cell

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from babelwatch.endpoints import Planned
 from babelwatch.fingerprints import fingerprint
 from babelwatch.project import Project
 from babelwatch.store.tables import Figures
@@ -25,6 +26,7 @@ class TableAsset:
     parts: Callable[[Project], Mapping[Part, object]] | None
     figures: Callable[[pd.DataFrame], Figures]
     check_inputs: Callable[[Project], object] | None
+    requests: Callable[[Project], Iterable[Planned]] | None
 
     def wanted(self, project: Project) -> dict[Part, str]:
         """The parts that should exist, each with the fingerprint of all that it depends on."""
@@ -53,6 +55,7 @@ def table_asset(
     parts: Callable[[Project], Mapping[Part, object]] | None = None,
     figures: Callable[[pd.DataFrame], Figures] = lambda rows: {},
     check_inputs: Callable[[Project], object] | None = None,
+    requests: Callable[[Project], Iterable[Planned]] | None = None,
 ) -> Callable[[Compute], TableAsset]:
     """Declare a function that computes `tables`, which are partitioned alike. Each becomes a Dagster asset.
 
@@ -67,8 +70,12 @@ def table_asset(
             follow from the stored parts of `deps`. It is called on every run, so it must be quick.
         figures: The headline figures that Dagster shows for one part's rows.
         check_inputs: Raises InputError for bad input, before a run changes the home.
+        requests: The requests to endpoints behind the parts that the run selects, cached or not, for `--dry-run` and
+            for finding a missing key early. It is called before anything is computed, and must change nothing.
     """
-    return lambda compute: TableAsset(compute, tables, deps, group, version, signature, parts, figures, check_inputs)
+    return lambda compute: TableAsset(
+        compute, tables, deps, group, version, signature, parts, figures, check_inputs, requests
+    )
 
 
 def upstream_versions(project: Project, deps: Sequence[Table], table: Table) -> dict[Part, list[object]]:
