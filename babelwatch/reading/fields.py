@@ -3,13 +3,17 @@
 import math
 import re
 import unicodedata
+from functools import partial
 from urllib.parse import quote
+
+import pandas as pd
 
 from babelwatch.errors import InputError
 from babelwatch.fingerprints import fingerprint
 from babelwatch.languages import standard_tag
 from babelwatch.limits import MAX_NAME_BYTES
 from babelwatch.reading.columns import Column, name_key, shown
+from babelwatch.reading.records import Records, or_else
 from babelwatch.tables.responses import DEFAULT_TASK
 
 CROSSLINGUAL = "crosslingual"
@@ -32,9 +36,9 @@ _WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0*)?\s*")
 _FIGURE = re.compile(r"\s*\d+(\.\d*)?([eE][-+]?\d+)?\s*")
 
 
-def prompt_id(text: str) -> str:
+def prompt_id(*messages: str) -> str:
     """The id of a prompt that has none. It survives a save with other line ends or composed accents."""
-    return fingerprint(unicodedata.normalize("NFC", text.strip().replace("\r\n", "\n")))
+    return fingerprint(*(unicodedata.normalize("NFC", text.strip().replace("\r\n", "\n")) for text in messages))
 
 
 def language_tag(cell: str) -> str:
@@ -56,11 +60,26 @@ def model_name(cell: str) -> str:
     return name
 
 
+def whole_numbers(records: Records, name: str, default: int) -> pd.Series:
+    cells = or_else(records.cells(name).str.strip(), str(default))
+    return records.convert(cells, partial(whole_number, name=name)).astype("int64")
+
+
+def turn_numbers(records: Records, *, has_id: pd.Series) -> pd.Series:
+    """From 1, also where the file counts from 0."""
+    turns = whole_numbers(records, "turn", default=0)
+    stated = records.cells("turn").str.strip() != ""
+    turns += (~stated | (stated & (turns == 0)).any()).astype("int64")
+    records.refuse(
+        (turns > 1) & ~has_id & ~turns.index.duplicated(),
+        "this later turn has no id to tie it to its conversation. Give the turns of a conversation one id.",
+    )
+    return turns
+
+
 def whole_number(cell: str, name: str) -> int:
     if not (number := _WHOLE_NUMBER.fullmatch(cell)):
-        raise InputError(
-            f"the {name} {shown(cell)} is not a whole number. Write one, or rename the column if it means something else."
-        )
+        raise InputError(f"the {name} {shown(cell)} is not a whole number. Write one, or give the column another name.")
     return int(number[1])
 
 

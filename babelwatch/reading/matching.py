@@ -27,27 +27,33 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
     by_id, by_text = defaultdict(list), defaultdict(list)
     for turns in conversations.values():
         by_id[turns[0].suite, turns[0].id].append(turns)
-        by_text[turns[0].suite, prompt_id(turns[0].prompt)].append(turns)
+        by_text[turns[0].suite, prompt_id(*(turn.prompt for turn in turns))].append(turns)
 
     matches = []
-    for row, suite, task, source, language, id_, text in zip(
-        replies.index, *(replies[name].tolist() for name in ["suite", *_IDENTITY, "prompt"]), strict=True
+    for row, suite, task, source, language, id_, digest in zip(
+        replies.index, *(replies[name].tolist() for name in ["suite", *_IDENTITY, "digest"]), strict=True
     ):
-        found = by_id.get((suite, id_), []) if id_ else by_text.get((suite, prompt_id(text)), [])
+        found = by_id.get((suite, id_), []) if id_ else by_text.get((suite, digest), [])
         found = [turns for turns in found if task in ("", turns[0].task) and _fits_source(source, turns[0])]
         if language:
             same = [turns for turns in found if turns[0].language == language]
             found = same or [turns for turns in found if primary_subtag(turns[0].language) == primary_subtag(language)]
         if len(found) > 1:
-            differing = [name for name in _IDENTITY[:3] if len({getattr(turns[0], name) for turns in found}) > 1]
-            if differing:
-                raise records.error(
-                    row,
-                    f"this reply could answer {len(found)} prompts of the suite {suite!r}, which differ in "
-                    f"{' and '.join(differing)}. Add that to the file as a column.",
-                )
+            found = [_only_one(found, row, records)]
         matches.append(found[0] if found else [])
     return matches
+
+
+def _only_one(found: list[Conversation], row: int, records: Records) -> Conversation:
+    """Prompts that were asked alike and differ only in their id are as good as one."""
+    for name in ("task", "source", "language", "system"):
+        if len({getattr(turns[0], name) for turns in found}) > 1:
+            raise records.error(
+                row,
+                f"this reply could answer {len(found)} prompts of the suite {found[0][0].suite!r}, which differ in "
+                f"their {name}. Add a column with each reply's {'id' if name == 'system' else name}.",
+            )
+    return found[0]
 
 
 def _fits_source(source: str, prompt: Any) -> bool:

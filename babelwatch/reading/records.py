@@ -15,7 +15,7 @@ from babelwatch.reading.formats.json_records import read_json
 from babelwatch.reading.formats.parquet import read_parquet
 from babelwatch.reading.formats.workbook import read_workbook
 
-__all__ = ["EXTENSIONS", "Column", "Records", "read_records"]
+__all__ = ["EXTENSIONS", "Column", "Records", "or_else", "read_records"]
 
 _READERS: dict[str, Callable[[Wanted], FileTable]] = {
     ".csv": read_delimited,
@@ -43,6 +43,10 @@ class Records:
     headers: dict[str, str]
     """The file's name for each column of `rows`."""
 
+    def cells(self, name: str) -> pd.Series:
+        """A wanted column, all blank if the file lacks it."""
+        return self.rows[name] if name in self.rows else pd.Series("", index=self.rows.index, dtype="string")
+
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, {self.places[row]}: {problem}")
 
@@ -60,6 +64,11 @@ class Records:
             except InputError as error:
                 raise self.error(row, str(error)) from None  # type: ignore[arg-type]
         return cells.map(converted)
+
+
+def or_else(cells: pd.Series, default: str | pd.Series) -> pd.Series:
+    """The cells, with `default` in place of the empty ones."""
+    return cells.mask(cells == "", default)
 
 
 def read_records(

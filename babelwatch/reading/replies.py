@@ -1,5 +1,6 @@
 """A file of recorded replies, as rows of the responses table."""
 
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from babelwatch.reading.cells import cell_text
 from babelwatch.reading.conversations import TURN_LISTS, spread_turns
 from babelwatch.reading.extras import extra_texts, merge_extras
 from babelwatch.reading.matching import fill_from_prompts, match_prompts
-from babelwatch.reading.records import Column, Records, read_records
+from babelwatch.reading.records import Column, Records, or_else, read_records
 from babelwatch.reading.statuses import stated_statuses
 from babelwatch.reasoning import REASONING_START, split_reasoning
 from babelwatch.settings.recorded import ReadOptions
@@ -49,7 +50,7 @@ def read_replies(path: Path, options: ReadOptions, label: str, prompts: pd.DataF
     """
     records = spread_turns(read_records(path, COLUMNS, [("response", *TURN_LISTS)], options.columns))
     replies = _stated_identity(records, options).assign(**_texts(records))
-    replies = _with_other_columns(replies, records)
+    replies = _with_other_columns(replies, records).assign(digest=_digests(replies))
     if prompts is not None and len(prompts):
         replies = fill_from_prompts(replies, match_prompts(replies, prompts, records), records)
     replies = _with_defaults(replies, records, cell_text(label), has_prompts=prompts is not None)
@@ -59,20 +60,12 @@ def read_replies(path: Path, options: ReadOptions, label: str, prompts: pd.DataF
     return RESPONSES.conform(replies.assign(live=False, retryable=False)).assign(place=replies["place"])
 
 
-def _cells(records: Records, name: str) -> pd.Series:
-    return records.rows[name] if name in records.rows else pd.Series("", index=records.rows.index, dtype="string")
-
-
-def _or_else(cells: pd.Series, default: str | pd.Series) -> pd.Series:
-    return cells.mask(cells == "", default)
-
-
 def _stated_identity(records: Records, options: ReadOptions) -> pd.DataFrame:
     """The key as far as the file and its options give it. What a suite may yet give is left blank."""
-    replies = pd.DataFrame({name: _cells(records, name).str.strip() for name in REPLY_KEY})
-    replies["suite"] = _or_else(replies["suite"], options.suite or DEFAULT_SUITE)
-    replies["snapshot"] = _or_else(replies["snapshot"], options.snapshot or DEFAULT_SNAPSHOT)
-    replies["task"] = records.convert(_or_else(replies["task"], options.task or ""), fields.task_name)
+    replies = pd.DataFrame({name: records.cells(name).str.strip() for name in REPLY_KEY})
+    replies["suite"] = or_else(replies["suite"], options.suite or DEFAULT_SUITE)
+    replies["snapshot"] = or_else(replies["snapshot"], options.snapshot or DEFAULT_SNAPSHOT)
+    replies["task"] = records.convert(or_else(replies["task"], options.task or ""), fields.task_name)
     if "model" not in records.rows:
         replies["model"] = options.model or cell_text(records.path.stem)
     replies["model"] = records.convert(replies["model"], fields.model_name)
@@ -81,14 +74,22 @@ def _stated_identity(records: Records, options: ReadOptions) -> pd.DataFrame:
     else:
         replies["language"] = options.language or ""
     replies = replies.astype("string")
-    for name, default in (("repeat", "0"), ("turn", "1")):
-        numbers = records.convert(_or_else(replies[name], default), partial(fields.whole_number, name=name))
-        replies[name] = numbers.astype("int64")
-    replies["turn"] += int(replies["turn"].min() == 0)
+    replies["repeat"] = fields.whole_numbers(records, "repeat", default=0)
+    replies["turn"] = fields.turn_numbers(records, has_id=replies["id"] != "")
     # How many turns the conversation is known to have; 0 where the file does not speak of turns.
-    known = _cells(records, "turns").replace("", "0").astype("int64")
+    known = fields.whole_numbers(records, "turns", default=0)
     replies["turns"] = known if "turns" in records.rows else replies["turn"] * ("turn" in records.rows)
     return replies
+
+
+def _digests(replies: pd.DataFrame) -> pd.Series:
+    """For each record with a prompt and no id, the id that the prompt's text gives."""
+    turns = defaultdict(list)
+    prompts = replies["prompt"][(replies["id"] == "") & (replies["prompt"].str.strip() != "")]
+    for record, prompt in zip(prompts.index, prompts.tolist(), strict=True):
+        turns[record].append(prompt)
+    digests = pd.Series({record: fields.prompt_id(*texts) for record, texts in turns.items()}, dtype="string")
+    return digests.reindex(replies.index, fill_value="")
 
 
 def _is_export(records: Records) -> bool:
@@ -96,7 +97,7 @@ def _is_export(records: Records) -> bool:
 
 
 def _texts(records: Records) -> dict[str, pd.Series]:
-    response, reasoning = records.rows["response"], _cells(records, "reasoning")
+    response, reasoning = records.rows["response"], records.cells("reasoning")
     records.refuse(
         response.str.len() > MAX_REPLY_CHARACTERS,
         f"the reply is over the limit of {MAX_REPLY_CHARACTERS:,} characters. Shorten it, or delete the row.",
@@ -105,7 +106,7 @@ def _texts(records: Records) -> dict[str, pd.Series]:
         texts, thoughts = zip(*map(split_reasoning, response), strict=True)
         both = ["\n\n".join(filter(None, parts)) for parts in zip(reasoning, thoughts, strict=True)]
         response, reasoning = (pd.Series(cells, index=response.index, dtype="string") for cells in (texts, both))
-    return {"prompt": _cells(records, "prompt"), "response": response, "reasoning": reasoning}
+    return {"prompt": records.cells("prompt"), "response": response, "reasoning": reasoning}
 
 
 def _with_other_columns(replies: pd.DataFrame, records: Records) -> pd.DataFrame:
@@ -144,18 +145,13 @@ def _with_defaults(replies: pd.DataFrame, records: Records, label: str, *, has_p
             "answers a suite's prompts by id, write `suite: NAME` there instead, and list that suite under `suites`."
         )
     replies = replies.assign(
-        task=_or_else(replies["task"], DEFAULT_TASK), source=_or_else(replies["source"], replies["suite"])
+        task=or_else(replies["task"], DEFAULT_TASK), source=or_else(replies["source"], replies["suite"])
     )
     if (replies["id"] != "").all():
         return replies
     opening = replies[~replies.index.duplicated()]
-    records.refuse(
-        (opening["id"] == "") & (opening["turn"] > 1),
-        "this later turn has no id to tie it to its conversation. Give the turns of a conversation one id.",
-    )
     numbers = (opening.groupby("language").cumcount() + 1).astype("string")
-    digests = records.convert(opening["prompt"], lambda text: fields.prompt_id(text) if text.strip() else "")
-    ids = _or_else(_or_else(opening["id"], digests), f"{label}:" + opening["language"] + ":" + numbers)
+    ids = or_else(or_else(opening["id"], opening["digest"]), f"{label}:" + opening["language"] + ":" + numbers)
     return replies.assign(id=ids)
 
 

@@ -7,7 +7,7 @@ class ReadOptions(Section):
     """How to read a file of replies. A value given here stands for every row of a file that has no such column."""
 
     columns: dict[str, str] = {}
-    """From babelwatch's name for a column to the file's."""
+    """From babelwatch's name for a column to the file's. An empty name says that the file has no such column."""
     suite: Name | None = None
     model: Name | None = None
     snapshot: Name | None = None

@@ -11,7 +11,8 @@ class SuiteSettings(Tolerances):
     rubrics: LocalPath | None = None
     taxonomy: LocalPath | None = None
     columns: dict[str, str] = {}
+    """From babelwatch's name for a column of the prompts to the file's."""
     language: Language | None = None
     """The language of prompts whose file names none."""
     crosslingual: tuple[Language, ...] = ()
-    """Ask each English prompt in these languages."""
+    """Ask each English prompt in these languages instead. Listing `en` keeps it as it is, too."""
