@@ -1,6 +1,7 @@
 """A file of recorded replies, as rows of the responses table."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pandas as pd
 from babelwatch.errors import InputError
 from babelwatch.limits import MAX_REPLY_CHARACTERS
 from babelwatch.reading import fields
-from babelwatch.reading.cells import cell_text
+from babelwatch.reading.cells import FORMULA_START, cell_text
 from babelwatch.reading.conversations import TURN_LISTS, spread_turns
 from babelwatch.reading.extras import extra_texts, merge_extras
 from babelwatch.reading.matching import fill_from_prompts, match_prompts
@@ -49,6 +50,7 @@ def read_replies(path: Path, options: ReadOptions, label: str, prompts: pd.DataF
     the prompts table that the replies answer.
     """
     records = spread_turns(read_records(path, COLUMNS, [("response", *TURN_LISTS)], options.columns))
+    records = _without_formula_guards(records)
     replies = _stated_identity(records, options).assign(**_texts(records))
     replies = _with_other_columns(replies, records).assign(digest=_digests(replies))
     if prompts is not None and len(prompts):
@@ -94,6 +96,16 @@ def _digests(replies: pd.DataFrame) -> pd.Series:
 
 def _is_export(records: Records) -> bool:
     return all(name in records.others for name in _ONLY_IN_EXPORTS)
+
+
+def _without_formula_guards(records: Records) -> Records:
+    if not _is_export(records) or records.path.suffix.lower() != ".csv":
+        return records
+
+    def unguard(cells: pd.Series) -> pd.Series:
+        return cells.mask(cells.str.match(f"'(?:{FORMULA_START})"), cells.str[1:])
+
+    return replace(records, rows=records.rows.apply(unguard), others=records.others.apply(unguard))
 
 
 def _texts(records: Records) -> dict[str, pd.Series]:

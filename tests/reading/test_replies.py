@@ -9,6 +9,7 @@ from babelwatch.reading.fields import prompt_id
 from babelwatch.reading.replies import read_replies
 from babelwatch.reasoning import split_reasoning
 from babelwatch.settings.recorded import ReadOptions
+from babelwatch.store.exporting import write_frames
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
 from tests.reading.files import FORMATS, write_table
 
@@ -96,19 +97,13 @@ def test_only_a_leading_block_is_reasoning(read, text, expected):
 @pytest.mark.parametrize("extension", ["csv", "jsonl", "parquet"])
 def test_the_table_itself_reads_back(read, tmp_path, extension):
     rows = [
-        reply(id="007", prompt="Salut", topic="a", response="<think>a</think><think>b\r\nc\nd"),
+        reply(id="007", prompt="- Salut", topic="a", response="<think>a</think><think>b\r\nc\nd"),
         reply(id="007", turn=2, finish_reason="length"),
         reply(id="b", response="", status="failed"),
     ]
     table = RESPONSES.conform(read(rows).assign(error=[None, None, "503"], input_tokens=[1, None, 3], cost=1e-05))
     path = tmp_path / f"export.{extension}"
-    match extension:
-        case "csv":
-            table.to_csv(path, index=False)
-        case "jsonl":
-            table.to_json(path, orient="records", lines=True)
-        case "parquet":
-            table.to_parquet(path)
+    write_frames([table], path)
     pd.testing.assert_frame_equal(read_replies(path, ReadOptions(), "x").drop(columns="place"), table)
 
 
