@@ -19,7 +19,7 @@ def extra_texts(others: pd.DataFrame, ids: pd.Series) -> pd.Series:
         others = others.assign(subset=ids.str.partition("-")[0].where(has_subset, ""))
     if others.empty:
         return pd.Series(None, index=others.index, dtype="string")
-    names = list(others)
+    names = others.columns.tolist()
     rows = zip(*(others[name].tolist() for name in names), strict=True)
     texts = [_as_text(_with_category_levels(dict(zip(names, cells, strict=True)))) for cells in rows]
     return pd.Series(texts, index=others.index, dtype="string")

@@ -69,7 +69,7 @@ def turn_numbers(records: Records, *, has_id: pd.Series) -> pd.Series:
     """From 1, also where the file counts from 0."""
     turns = whole_numbers(records, "turn", default=0)
     stated = records.cells("turn").str.strip() != ""
-    turns += (~stated | (stated & (turns == 0)).any()).astype("int64")
+    turns += (~stated | bool((stated & (turns == 0)).any())).astype("int64")
     records.refuse(
         (turns > 1) & ~has_id & ~turns.index.duplicated(),
         "this later turn has no id to tie it to its conversation. Give the turns of a conversation one id.",

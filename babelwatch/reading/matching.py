@@ -21,7 +21,7 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
 
     A blank task, source or language in `replies` fits any.
     """
-    conversations = defaultdict(list)
+    conversations: dict[object, Conversation] = defaultdict(list)
     for row in prompts.sort_values("turn", kind="stable").itertuples():
         conversations[row.suite, row.task, row.source, row.language, row.id].append(row)
     by_id, by_text = defaultdict(list), defaultdict(list)
@@ -81,4 +81,4 @@ def fill_from_prompts(replies: pd.DataFrame, matches: list[Conversation], record
             merged[extras] = merge_extras(*extras)
         filled["extra"][position] = merged[extras]
         filled["turns"][position] = max(filled["turns"][position], len(turns))
-    return replies.assign(**{name: pd.array(cells, dtype=replies[name].dtype) for name, cells in filled.items()})
+    return replies.assign(**filled).astype(replies.dtypes.to_dict())
