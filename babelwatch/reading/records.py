@@ -53,7 +53,7 @@ class Records:
     def refuse(self, faulty: pd.Series, problem: str) -> None:
         """Raise for the first row where `faulty` is true, if any."""
         if faulty.any():
-            raise self.error(faulty.index[faulty.argmax()], problem)
+            raise self.error(faulty.index[int(faulty.argmax())], problem)
 
     def convert(self, cells: pd.Series, convert: Callable[[str], object]) -> pd.Series:
         """`convert` of each cell, called once per distinct text. Its InputError gains the file and the row."""
