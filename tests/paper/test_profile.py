@@ -163,3 +163,9 @@ def test_order_and_batches_change_nothing(settings, monkeypatch):
     alone = [paper.measure_replies([text], [tag], settings) for text, tag in zip(texts, expected, strict=True)]
     pd.testing.assert_frame_equal(backwards[::-1].reset_index(drop=True), together)
     pd.testing.assert_frame_equal(pd.concat(alone, ignore_index=True), together)
+
+
+def test_a_tie_that_lingua_breaks_at_random_always_ends_alike(settings):
+    # Asked once, Lingua calls each of these Japanese one time in three.
+    texts = [f"{'전기' * count}式の" for count in range(2, 30)]
+    assert set(paper.measure_replies(texts, ["ko"] * len(texts), settings)["line_shares"]) == {'{"ko": 1.0}'}
