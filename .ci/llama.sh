@@ -19,8 +19,9 @@ start_llama_server() {
 
     local port
     port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
-    "$llama_cache/llama/bin/llama-server" --model "$llama_model" --alias SmolLM2-135M-Instruct --offline \
-        --host 127.0.0.1 --port "$port" --ctx-size 16384 --parallel 4 >"$llama_cache/server-$port.log" 2>&1 &
+    # With more threads it crawls whenever the tests want a core too.
+    "$llama_cache/llama/bin/llama-server" --model "$llama_model" --alias SmolLM2-135M-Instruct --offline --threads 1 \
+        --host 127.0.0.1 --port "$port" --ctx-size 32768 --parallel 8 >"$llama_cache/server-$port.log" 2>&1 &
     export LLAMA_SERVER_PID=$! LLAMA_SERVER_URL="http://127.0.0.1:$port/v1"
 
     curl --silent --fail --output /dev/null --noproxy '*' --retry 60 --retry-delay 1 --retry-connrefused \

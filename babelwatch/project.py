@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from babelwatch.collecting.plan import LivePlan
 from babelwatch.confusion.measure import PROFILES, check_language
 from babelwatch.endpoints import Client
 from babelwatch.errors import InputError
@@ -57,6 +58,11 @@ class Project:
             given[path.resolve()] = options or given.get(path.resolve())
         register.update(given, self.prompts, self.check_language)
         return register
+
+    @cached_property
+    def live(self) -> LivePlan:
+        """What the live models are to be asked, given what was stored when this was first read."""
+        return LivePlan(self.settings.models, self.prompts, self.options, self.store)
 
     @cached_property
     def client(self) -> Client:

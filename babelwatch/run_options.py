@@ -13,7 +13,7 @@ class RunOptions(BaseModel):
     snapshot: str | None = Field(default=None, description="The round of asking live models; a new name asks afresh")
     limit: int | None = Field(default=None, ge=1, description="Ask only this many prompts per suite and language")
     max_requests: int | None = Field(default=None, ge=0, description="Send at most this many requests")
-    max_cost: float | None = Field(default=None, ge=0, description="Send no request that would cost more in all")
+    max_cost: float | None = Field(default=None, ge=0, description="Stop before spending more than this")
 
     def selects(self, cell: Part) -> bool:
         model, language = cell

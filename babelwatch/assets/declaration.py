@@ -15,6 +15,10 @@ Rows = pd.DataFrame | Mapping[Table, pd.DataFrame]
 Compute = Callable[[Project, list[Part]], Iterable[Rows]]
 
 
+class Verbatim(str):
+    """A value of `parts` that is stored as it is, not as a fingerprint, so that the asset can read it back."""
+
+
 @dataclass(frozen=True, eq=False)
 class TableAsset:
     compute: Compute
@@ -32,7 +36,9 @@ class TableAsset:
         """The parts that should exist, each with the fingerprint of all that it depends on."""
         inputs = self.parts(project) if self.parts else upstream_versions(project, self.deps, self.tables[0])
         return {
-            part: fingerprint(self.version, value, self.signature and self.signature(project, part))
+            part: str(value)
+            if isinstance(value, Verbatim)
+            else fingerprint(self.version, value, self.signature and self.signature(project, part))
             for part, value in inputs.items()
         }
 

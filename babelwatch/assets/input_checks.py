@@ -1,26 +1,67 @@
 """Finding bad input before a run changes the home."""
 
+from itertools import chain
 from urllib.parse import quote
 
 from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.responses import responses
+from babelwatch.endpoints.credentials import key_problem
+from babelwatch.endpoints.estimates import Estimate
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.limits import MAX_NAME_BYTES
 from babelwatch.project import Project
 from babelwatch.run_options import RunOptions
+from babelwatch.settings.endpoints import EndpointSettings
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Part
 
 
-def check_inputs(project: Project) -> None:
+def check_inputs(project: Project, *, will_send: bool = True) -> None:
     cells = set(responses.wanted(project))
     _check_model_names({model for model, _ in cells})
     for language in sorted({language for _, language in cells}):
         project.check_language(language)
     _check_selection(project.options, cells | set(project.store.parts(RESPONSES)))
+    _check_live_options(project)
     for asset in all_assets():
         if asset.check_inputs:
             asset.check_inputs(project)
+    if will_send:
+        _check_endpoints(project)
+
+
+def estimate_requests(project: Project) -> list[Estimate]:
+    planned = (asset.requests(project) for asset in all_assets() if asset.requests)
+    return project.client.estimate(chain.from_iterable(planned))
+
+
+def _check_live_options(project: Project) -> None:
+    if project.settings.models:
+        return
+    if project.options.snapshot:
+        raise InputError(
+            "--snapshot starts a round of asking live models, and the settings name none. "
+            "For recorded FILEs, write --set snapshot=NAME."
+        )
+    if project.options.limit:
+        raise InputError("--limit samples the prompts for live models, and the settings name none. Leave it out.")
+
+
+def _check_endpoints(project: Project) -> None:
+    """Only an endpoint that has something to be asked needs its key and its price."""
+
+    def problem(endpoint: EndpointSettings) -> str | None:
+        if project.options.max_cost is not None and endpoint.price is None:
+            return (
+                f"--max-cost needs the price of {endpoint.name}. "
+                "Set it per million tokens, as in `price: {input: 0.5, output: 1.5}`; a free endpoint has zeros."
+            )
+        return key_problem(endpoint)
+
+    if any(map(problem, [*project.settings.models, *project.settings.judges])):
+        problems = [problem(estimate.endpoint) for estimate in estimate_requests(project) if estimate.requests]
+        if any(problems):
+            raise InputError("\n".join(dict.fromkeys(filter(None, problems))))
 
 
 def _check_model_names(models: set[str]) -> None:

@@ -1,7 +1,7 @@
 """One run from the command line: check the input, compute, and show the outcome."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -11,6 +11,7 @@ from babelwatch.assets.catalog import all_assets, all_tables
 from babelwatch.assets.input_checks import check_inputs
 from babelwatch.cli.closing import show_results
 from babelwatch.cli.common import ExitCode
+from babelwatch.cli.dry_run import show_requests
 from babelwatch.errors import InputError
 from babelwatch.project import Project
 from babelwatch.run_options import RunOptions
@@ -36,6 +37,13 @@ def run_and_report(home: Home, config: Path | None, options: RunOptions, files: 
         compute(project)
         show_results(project)
         return _exit_code(project)
+
+
+def dry_run(home: Home, config: Path | None, options: RunOptions, files: Files) -> None:
+    with home.locked() if home.exists() else nullcontext():
+        project = Project(home, config, options, files)
+        check_inputs(project, will_send=False)
+        show_requests(project)
 
 
 def compute(project: Project) -> None:

@@ -77,8 +77,13 @@ class Client:
                     await endpoint.leave_loop()
                 self.cache.close()
 
+        requests, cost = self.budget.requests, self.budget.cost
         with progress.task(description, total) as advance:
-            return run_interruptibly(run_all(advance))
+            results = run_interruptibly(run_all(advance))
+        if sent := self.budget.requests - requests:
+            spent = f", at a cost of {self.budget.cost - cost:,.4f}" if self.budget.cost > cost else ""
+            progress.note(f"Requests sent: {sent:,}{spent}.")
+        return results
 
     def estimate(self, requests: Iterable[Planned]) -> list[Estimate]:
         """Per endpoint, what is cached and what is still to be sent. Equal requests are sent once."""
@@ -87,7 +92,7 @@ class Client:
         for planned in requests:
             estimate = estimates.setdefault(_role_and_name(planned.endpoint), Estimate(planned.endpoint))
             key = cache_key(planned.endpoint, planned.request)
-            if not planned.unknown_tokens and self.cache.get(key):
+            if planned.settled or (not planned.unknown_tokens and self.cache.get(key)):
                 estimate.cached += 1
             elif planned.unknown_tokens or key not in seen:
                 seen.add(key)

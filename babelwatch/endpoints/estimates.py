@@ -20,6 +20,8 @@ class Planned:
     request: Request
     unknown_tokens: int = 0
     """For a request that will hold replies not yet given, and so is not cached: their `reply_tokens`."""
+    settled: bool = False
+    """Its part is up to date, so it will not be sent whatever the cache holds."""
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Replaying the suites against live models, into rows of `responses`."""

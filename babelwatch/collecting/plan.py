@@ -1,0 +1,130 @@
+"""Which cells have live rows, which of those rows a run makes anew, and which it keeps."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+import pandas as pd
+
+from babelwatch.collecting.cell_inputs import CellInputs, stored_live_cells
+from babelwatch.collecting.conversations import Conversation, conversations_by_language
+from babelwatch.collecting.replay import Replay
+from babelwatch.endpoints import identity
+from babelwatch.fingerprints import fingerprint, rows_fingerprint
+from babelwatch.run_options import RunOptions
+from babelwatch.settings.endpoints import ModelSettings
+from babelwatch.snapshots import in_order
+from babelwatch.store.tables import Store
+from babelwatch.tables.prompts import PROMPT_KEY
+from babelwatch.tables.responses import DEFAULT_SNAPSHOT, RESPONSES
+from babelwatch.tables.table import Part
+
+# Raise this when the same cached replies would give other rows.
+_VERSION = 1
+_NOTHING_ASKED = "kept"
+_BYTES_PER_CONVERSATION = 8_000
+_ROUND = ["model", "language", "suite", "snapshot"]
+
+
+class LivePlan:
+    """A round is one model's snapshot of one suite.
+
+    The open rounds are the current snapshots of the models and suites in the settings, and are rebuilt from the cache.
+    All others keep their stored rows.
+    """
+
+    def __init__(
+        self, models: Collection[ModelSettings], prompts: pd.DataFrame, options: RunOptions, store: Store
+    ) -> None:
+        self.models = {model.name: model for model in models}
+        self.limit = options.limit
+        self._prompts = prompts
+        self._suites = set(prompts["suite"].unique())
+        self._store = store
+        self._stored = stored_live_cells(store)
+        self._rounds = self._read_rounds()
+        self.snapshots = self._latest_snapshots()
+        if options.snapshot:
+            self.snapshots |= dict.fromkeys(self.models.keys() & (options.models or self.models), options.snapshot)
+
+    def inputs(self, recorded: Mapping[Part, object]) -> dict[Part, CellInputs]:
+        """For each cell that has live rows or is to have them. `recorded` stands for each cell's recorded rows."""
+        wanted = {}
+        for cell in self._asked.keys() | self._stored.keys():
+            if inputs := self._cell_inputs(cell, fingerprint(recorded.get(cell))):
+                wanted[cell] = inputs
+        return wanted
+
+    def replays(self, cells: Collection[Part], limit: int | None) -> dict[str, Iterator[Replay]]:
+        """For each model. The order takes from all languages in turn, so a run that stops early has an even sample."""
+        languages: dict[str, list[str]] = {}
+        for model, language in filter(self._asked.__contains__, cells):
+            languages.setdefault(model, []).append(language)
+        return {model: self._replays(self.models[model], own, limit) for model, own in languages.items()}
+
+    def conversation_count(self, cell: Part) -> int:
+        """With repeats, and within the limit."""
+        return self._asked[cell][1] * self.models[cell[0]].repeats if cell in self._asked else 0
+
+    def size(self, cell: Part) -> int:
+        """Roughly the bytes of the cell's live rows."""
+        stored = self._stored[cell].size if cell in self._stored else 0
+        return stored + self.conversation_count(cell) * _BYTES_PER_CONVERSATION
+
+    def kept_rows(self, cells: Collection[Part]) -> pd.DataFrame:
+        """The stored live rows of rounds that are not open. No run is going to mend them, so none is retryable."""
+        rows = self._store.read(RESPONSES, self._stored.keys() & cells)
+        is_open = rows["suite"].isin(self._suites) & rows["snapshot"].eq(rows["model"].map(self.snapshots))
+        return rows[rows["live"] & ~is_open.fillna(False).astype(bool)].assign(retryable=False)
+
+    def _cell_inputs(self, cell: Part, recorded: str) -> CellInputs | None:
+        stored = self._stored.get(cell)
+        before = CellInputs.of(stored) if stored and not stored.retryable else None
+        if cell in self._asked:
+            inputs = CellInputs(recorded, *self._asked[cell])
+            # A larger sample holds the smaller one.
+            return before if before and before[:2] == inputs[:2] and before.extent > inputs.extent else inputs
+        is_open = [
+            suite in self._suites and snapshot == self.snapshots[cell[0]]
+            for suite, snapshot in self._rounds.get(cell, ())
+        ]
+        if before and not any(is_open):
+            return before._replace(recorded=recorded)
+        return None if is_open and all(is_open) else CellInputs(recorded, _NOTHING_ASKED, 0)
+
+    @cached_property
+    def _asked(self) -> dict[Part, tuple[str, int]]:
+        """Each open cell's `asked` and `extent`."""
+        cells = {}
+        for language, prompts in self._prompts.groupby("language") if self.models else ():
+            texts = rows_fingerprint(prompts.sort_values(PROMPT_KEY, ignore_index=True))
+            extent = int(prompts.loc[prompts["turn"] == 1, "suite"].value_counts().clip(upper=self.limit).sum())
+            for name, model in self.models.items():
+                settings = [identity(model), model.system_prompt, model.repeats, model.price and dict(model.price)]
+                cells[name, str(language)] = fingerprint(_VERSION, settings, self.snapshots[name], texts), extent
+        return cells
+
+    @cached_property
+    def _conversations(self) -> dict[str, list[Conversation]]:
+        return conversations_by_language(self._prompts)
+
+    def _replays(self, model: ModelSettings, languages: list[str], limit: int | None) -> Iterator[Replay]:
+        sample = [one for language in languages for one in self._conversations[language] if one.is_within(limit)]
+        sample.sort(key=lambda conversation: conversation.place)
+        for repeat in range(model.repeats):
+            for conversation in sample:
+                yield Replay(model, self.snapshots[model.name], conversation, repeat)
+
+    def _read_rounds(self) -> dict[Part, set[tuple[str, str]]]:
+        """The suites and snapshots in each stored cell of the models in the settings."""
+        rounds: dict[Part, set[tuple[str, str]]] = {}
+        for batch in self._store.batches(RESPONSES, [cell for cell in self._stored if cell[0] in self.models]):
+            rows = self._store.read(RESPONSES, batch, [*_ROUND, "live"])
+            for model, language, suite, snapshot in rows.loc[rows["live"], _ROUND].drop_duplicates().to_numpy():
+                rounds.setdefault((model, language), set()).add((suite, snapshot))
+        return rounds
+
+    def _latest_snapshots(self) -> dict[str, str]:
+        known = {name: {DEFAULT_SNAPSHOT} for name in self.models}
+        for (model, _), rounds in self._rounds.items():
+            known[model].update(snapshot for _, snapshot in rounds)
+        return {name: in_order(snapshots)[-1] for name, snapshots in known.items()}
