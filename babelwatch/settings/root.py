@@ -10,6 +10,7 @@ from babelwatch.settings.detection import DetectionSettings
 from babelwatch.settings.endpoints import ModelSettings
 from babelwatch.settings.judging import JudgeSettings, JudgingSettings
 from babelwatch.settings.recorded import RecordedFiles
+from babelwatch.settings.report import ReportSettings
 from babelwatch.settings.suites import SuiteSettings
 from babelwatch.settings.typology import InversionSettings, SimilaritySettings
 
@@ -30,6 +31,7 @@ class Settings(Section):
     judging: JudgingSettings = JudgingSettings()
     similarity: SimilaritySettings = SimilaritySettings()
     inversion: InversionSettings = InversionSettings()
+    report: ReportSettings = ReportSettings()
 
     @model_validator(mode="after")
     def _refuse_repeated_names(self) -> Self:
