@@ -12,8 +12,8 @@ from babelwatch.limits import MAX_NESTING
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LARGEST_EXACT_FLOAT = 2**53
-FORMULA_START = r"\s*[=+\-@]|[\t\r]"
-"""What a spreadsheet would run. An exported CSV puts an apostrophe before it."""
+FORMULA_START = r"'*(?:\s*[=+\-@]|[\t\r])"
+"""What a spreadsheet would run, or what looks already guarded. An exported CSV puts an apostrophe before it."""
 TOO_DEEP = f"lists or objects are nested more than {MAX_NESTING} deep. Flatten them."
 
 

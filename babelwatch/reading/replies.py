@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from babelwatch.errors import InputError
-from babelwatch.limits import MAX_REPLY_CHARACTERS
+from babelwatch.limits import MAX_REPLY_CHARACTERS, MAX_TURNS
 from babelwatch.reading import fields
 from babelwatch.reading.cells import FORMULA_START, cell_text
 from babelwatch.reading.conversations import TURN_LISTS, spread_turns
@@ -40,7 +40,6 @@ COLUMNS = {
 _ONLY_IN_EXPORTS = ["retryable", "live", "extra"]
 _FIGURES = ["input_tokens", "output_tokens", "cost", "latency"]
 _CONVERSATION = [name for name in REPLY_KEY if name != "turn"]
-_MOST_TURNS = 1000
 
 
 def read_replies(path: Path, options: ReadOptions, label: str, prompts: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -65,8 +64,9 @@ def read_replies(path: Path, options: ReadOptions, label: str, prompts: pd.DataF
 def _stated_identity(records: Records, options: ReadOptions) -> pd.DataFrame:
     """The key as far as the file and its options give it. What a suite may yet give is left blank."""
     replies = pd.DataFrame({name: records.cells(name).str.strip() for name in REPLY_KEY})
-    replies["suite"] = or_else(replies["suite"], options.suite or DEFAULT_SUITE)
-    replies["snapshot"] = or_else(replies["snapshot"], options.snapshot or DEFAULT_SNAPSHOT)
+    # These two set a file apart from another with the same keys, so they go before its columns.
+    replies["suite"] = options.suite or or_else(replies["suite"], DEFAULT_SUITE)
+    replies["snapshot"] = options.snapshot or or_else(replies["snapshot"], DEFAULT_SNAPSHOT)
     replies["task"] = records.convert(or_else(replies["task"], options.task or ""), fields.task_name)
     if "model" not in records.rows:
         replies["model"] = options.model or cell_text(records.path.stem)
@@ -181,7 +181,7 @@ def _with_repeats(replies: pd.DataFrame) -> pd.DataFrame:
 
 def _with_missing_turns(replies: pd.DataFrame, records: Records) -> pd.DataFrame:
     """A failed row for each turn without a reply, so that half a conversation never passes for a whole one."""
-    records.refuse(replies["turns"] > _MOST_TURNS, f"a conversation has at most {_MOST_TURNS:,} turns. Check `turn`.")
+    records.refuse(replies["turns"] > MAX_TURNS, f"a conversation has at most {MAX_TURNS:,} turns. Check `turn`.")
     replies = replies.reset_index(drop=True)
     longest = replies[replies["turns"] > 1].sort_values("turns").drop_duplicates(_CONVERSATION, keep="last")
     if longest.empty:

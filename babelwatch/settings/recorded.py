@@ -4,7 +4,7 @@ from babelwatch.settings.base import Language, LocalPath, Name, Section
 
 
 class ReadOptions(Section):
-    """How to read a file of replies. A value given here stands for every row of a file that has no such column."""
+    """How to read a file of replies. `suite` and `snapshot` replace its columns; the others stand in for them."""
 
     columns: dict[str, str] = {}
     """From babelwatch's name for a column to the file's. An empty name says that the file has no such column."""

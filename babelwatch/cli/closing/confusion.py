@@ -43,9 +43,7 @@ def _remarks(models: pd.DataFrame) -> list[str]:
     remarks = ["LPR: replies with no line in another language. WPR: of those, replies with no foreign word."]
     causes = {cause: int(models[cause].sum()) for cause in ("empty", "blocked", "failed", "truncated", "pending")}
     if unscored := int(models["unscored"].sum()):
-        remarks.append(
-            f"{unscored:,} replies had nothing to score; lpr_min and lpr_max in confusion_models bound them."
-        )
+        remarks.append(f"Not scored: {unscored:,}. lpr_min and lpr_max in confusion_models allow for them.")
     if any(causes.values()):
         remarks.append("Replies " + ", ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count) + ".")
     if causes["pending"]:
