@@ -13,7 +13,7 @@ import pandas as pd
 from babelwatch.confusion.entropy import floored_entropy
 from babelwatch.fingerprints import fingerprint
 from babelwatch.identification import catalogue
-from babelwatch.identification.detectors import fasttext_version, lingua_version
+from babelwatch.identification.detectors import fasttext_path, fasttext_version, lingua_version
 from babelwatch.identification.labeller import label_texts
 from babelwatch.identification.labels import NEUTRAL, Labels, Spans
 from babelwatch.identification.preparation import prepared_folder, wordfreq_version
@@ -42,6 +42,8 @@ def signature(settings: DetectionSettings) -> str:
 
 
 def check_language(tag: str, settings: DetectionSettings) -> None:
+    # A model that is named but missing is an error at once, not at the first line that needs it.
+    fasttext_path(settings.fasttext_model)
     catalogue.check_language(tag, settings.fasttext_model)
 
 

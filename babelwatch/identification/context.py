@@ -1,5 +1,6 @@
 """Choose each word's language, and each line's, from the words around it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,21 +8,23 @@ import numpy as np
 
 from babelwatch.identification.catalogue import COLUMN, Target
 from babelwatch.identification.labels import NEUTRAL
-from babelwatch.identification.names import Roles, roles_of
+from babelwatch.identification.names import TIE_BREAK, Roles, roles_of
 from babelwatch.identification.second_opinion import corrections
 from babelwatch.identification.unlisted import unlisted_gaps
 from babelwatch.identification.viterbi import cheapest_paths
 from babelwatch.identification.words import Words
 
 # What it costs to switch into a language, in the unit of word costs.
-_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 120, 340
-_INTO_WIDESPREAD = {"en": _INTO_ENGLISH, "ru": 260, "zh": 300, "ar": 300}
+_INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 120, 290
+_INTO_WIDESPREAD = {"en": _INTO_ENGLISH, "ru": 240, "zh": 260, "ar": 260}
 """The language that models know best in each shared script."""
 _FOREIGN_WORD = 15
 """Added to each word in any foreign language, so that chance does not add up along a line."""
-_SUITS = 200
+_SUITS, _SUITS_ALONE = 200, 135
 _MORE_THAN_A_NAME = 50
 _CLEAR_LINE = 400
+_SHORT_QUOTE = 15
+_QUOTATION = re.compile(r'"[^"]*+"?|[“„«「『《(（][^“”„«»「」『』《》()（）]*+[“”»」』》)）]?')
 
 
 @dataclass(frozen=True)
@@ -88,14 +91,16 @@ def _suits_its_language(
     # At the edge of a foreign stretch, a word of no weight could as well belong outside it.
     foreign = np.flatnonzero(roles.doubtful & ~accepted[chosen])
     agree, disagree = _plain_neighbours(foreign, np.flatnonzero(~roles.doubtful), chosen, words.line)
-    is_name[foreign] |= ~agree | (disagree & (roles.weight[foreign] == 0))
-    return ~roles.doubtful | ((gap < _SUITS) & ~is_name & ~roles.acronym)
+    is_name[foreign] |= ~agree | (disagree & (roles.weight[foreign] == TIE_BREAK))
+    in_context = (words.per_line(~roles.doubtful) > 0)[words.line]
+    suits = (gap < np.where(in_context, _SUITS, _SUITS_ALONE)) & ~is_name & ~roles.acronym
+    return np.where(roles.doubtful, suits, (gap < _SUITS) | ~roles.may_be_name)
 
 
 def _plain_neighbours(
     places: np.ndarray, plain: np.ndarray, chosen: np.ndarray, line: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Of the nearest plain word on each side in the line: whether one has the place's language, and whether one lacks it."""
+    """Whether the nearest plain word on either side has each place's language, and whether one has another."""
     if not len(plain):
         return np.zeros(len(places), bool), np.zeros(len(places), bool)
     after = np.searchsorted(plain, places)
@@ -108,10 +113,15 @@ def _line_languages(
     words: Words, evidence: np.ndarray, chosen: np.ndarray, labelled: np.ndarray, accepted: np.ndarray
 ) -> np.ndarray:
     """The language of most of each line's words. A tie goes to the accepted languages."""
-    counts = _counts(words.line, chosen, labelled, (len(words.line_starts), len(accepted)))
-    on_target, total = counts[:, accepted].sum(axis=1), counts.sum(axis=1)
-    foreign = 2 * on_target < total
-    lines = np.where(total > 0, (counts * (accepted != foreign[:, None])).argmax(axis=1), NEUTRAL)
+    total = words.per_line(labelled)
+    foreign = 2 * words.per_line(labelled & accepted[chosen]) < total
+    _pass_quoting_lines(words, foreign, labelled & accepted[chosen], labelled & ~accepted[chosen])
+    voters = labelled & (accepted[chosen] != foreign[words.line])
+    pairs, votes = np.unique((words.line * len(accepted) + chosen)[voters], return_counts=True)
+    line, language = np.divmod(pairs[np.lexsort((-votes, pairs // len(accepted)))], len(accepted))
+    lines = np.full(len(total), NEUTRAL)
+    winner = np.diff(line, prepend=-1) > 0
+    lines[line[winner]] = language[winner]
     if foreign.any():
         margin = evidence[:, accepted].min(axis=1) - evidence[np.arange(len(chosen)), chosen]
         # One Latin word is as likely a term as a sentence.
@@ -120,6 +130,18 @@ def _line_languages(
         has_others = np.bincount(text, (total > 0) & ~unclear) > 0
         lines[unclear & has_others[text]] = NEUTRAL
     return lines
+
+
+def _pass_quoting_lines(words: Words, foreign: np.ndarray, on_target: np.ndarray, off_target: np.ndarray) -> None:
+    """Clear the foreign lines that are an accepted sentence around a short quotation or gloss."""
+    doubted = np.flatnonzero(foreign & (words.per_line(on_target) >= 2) & (words.per_line(off_target) <= _SHORT_QUOTE))
+    for line in doubted.tolist():
+        span = words.of_line(line)
+        starts = words.start[span]
+        outside = np.ones(len(starts), bool)
+        for quote in _QUOTATION.finditer(words.tokens.joined, starts[0], words.end[span][-1]):
+            outside[slice(*np.searchsorted(starts, quote.span()))] = False
+        foreign[line] = on_target[span][outside].sum() < max(2, off_target[span][outside].sum())
 
 
 def _counts(row: np.ndarray, column: np.ndarray, keep: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

@@ -7,19 +7,18 @@ import numpy as np
 
 from babelwatch.identification import characters as ch
 from babelwatch.identification.catalogue import COLUMN
-from babelwatch.identification.word_costs import IMPOSSIBLE
+from babelwatch.identification.word_costs import IMPOSSIBLE, RARE
 from babelwatch.identification.words import Words
 
-# An ordinary word is common in its own language and much rarer in unrelated ones.
-_COMMON = 520
-_DISTINCTIVE = 170
-_VERY_COMMON = 450
-_GERMAN_NOUN = 250
+# An ordinary word is common in its own language, and distinctive: much rarer in unrelated ones.
+_VERY_COMMON, _COMMON, _ONE_LETTER_WORD = 450, 520, 250
+_DISTINCTIVE, _GERMAN_NOUN = 170, 190
 _LONGEST_PARTICLE = 3
 _MAY_BE_CUT = 150
-_ONE_LETTER_WORD = 250
-_OPENER_WEIGHT, _FAINT_WEIGHT = 300, 60
-_LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：]*+(?:$|[:：]\W*+\w)|\||_)")
+"""Characters, from which a reply may have run out of tokens in the middle of a word."""
+_OPENER_WEIGHT, _FAINT_WEIGHT, TIE_BREAK = 300, 60, 1
+_LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：\n]*+(?:$|[:：]\W*+\w)|\||_)")
+_MARKED_HEADING = re.compile(r"^\s*+(?:#|\*\*|\[)|:\s*+$")
 
 
 @dataclass(frozen=True)
@@ -28,60 +27,97 @@ class Roles:
     """Takes the language of the words around it if it suits that language, and else none."""
     weight: np.ndarray
     """The most that the word may count against any language."""
+    may_be_name: np.ndarray
+    """Counts as a plain word despite its capital, but takes no language that it does not suit."""
     acronym: np.ndarray
     """Doubtful, and never takes a language."""
     capitalised: np.ndarray
     """Has a capital that the start of a sentence does not explain."""
 
 
+class _Shapes:
+    """How each word is written and where it stands, as arrays of truth values."""
+
+    def __init__(self, words: Words) -> None:
+        flags, start, end = words.tokens.flags, words.start, words.end
+        cased = words.script <= ch.LAST_ALPHABET
+        same_line = np.append(False, words.line[1:] == words.line[:-1])
+        distance = start - _previous(end)
+        self.same_script = words.script == _previous(words.script)
+        self.joined = same_line & (distance == 1) & self.same_script
+        """Directly follows a word in its script."""
+        self.capital = cased & (flags[start] & ch.UPPER > 0)
+        self.inner_capitals = cased & _holds(flags & ch.UPPER > 0, start + 1, end)
+        self.all_capitals = self.capital & (flags[end - 1] & ch.UPPER > 0)
+        self.letter = cased & (end - start == 1)
+        self.short = cased & (end - start <= _LONGEST_PARTICLE)
+        self.quoted = flags[start - 1] & ch.QUOTE > 0
+        after_initial = _previous(self.capital & self.letter) & (distance <= 2)
+        after_stop = _holds(flags & ch.SENTENCE_BREAK > 0, _previous(end), start) & ~after_initial
+        self.opens_sentence = ~same_line | after_stop
+        self.whole_line = ~same_line & ~_next(same_line)
+
+
 def roles_of(words: Words) -> Roles:
-    tokens, start, end = words.tokens, words.start, words.end
-    flags, length = tokens.flags, end - start
+    shape, following = _Shapes(words), words.tokens.codes[words.end]
     best, spread = words.costs.best[words.entry], words.costs.stranger_gap[words.entry]
     ordinary = (best < _COMMON) & (spread > _DISTINCTIVE)
-    cased = words.script <= ch.LAST_ALPHABET
-    same_line = np.append(False, words.line[1:] == words.line[:-1])
-    joined_to_last = same_line & (start - _previous(end) == 1) & (words.script == _previous(words.script))
+    capital = shape.capital
 
-    capital = cased & (flags[start] & ch.UPPER > 0)
-    inner_capitals = cased & _holds(flags & ch.UPPER > 0, start + 1, end)
-    shouted = capital & (flags[end - 1] & ch.UPPER > 0)
-    opens_sentence = ~same_line | _holds(flags & ch.SENTENCE_BREAK > 0, _previous(end), start)
-    after_initial = _previous(capital & (length == 1)) & (start - _previous(end) <= 2) & same_line
-    opens_sentence &= ~after_initial
-    in_name = capital & ((joined_to_last & _previous(capital & ~opens_sentence)) | _next(joined_to_last & capital))
+    particle = _inside_name(shape)
+    species = shape.joined & (best > _VERY_COMMON) & _previous(capital & (best > _COMMON) & _foreign_to_line(words))
+    unit = shape.short & (words.tokens.flags[words.start - 2] & ch.DIGIT > 0)
+    abbreviation = shape.short & (following == ord(".")) & ~ordinary
+    fragment = _last_word_of_long_text(words) & shape.same_script
+    doubtful = capital | shape.inner_capitals | shape.letter | particle | species | unit | abbreviation | fragment
 
-    symbol = cased & (length == 1)
-    short = cased & (length <= _LONGEST_PARTICLE)
-    unit = short & (flags[start - 2] & ch.DIGIT > 0)
-    abbreviation = short & (tokens.codes[end] == ord(".")) & ~ordinary
-    # A reply that runs out of tokens may end in the middle of a word.
-    fragment = _last_word_of_long_text(words) & (words.script == _previous(words.script))
-    doubtful = capital | inner_capitals | symbol | unit | abbreviation | fragment
-    doubtful |= _inside_name(short & ~capital & joined_to_last, capital, joined_to_last)
-
-    # A capital says little at the start of a sentence, and on a German noun.
-    alone = capital & ~inner_capitals & ~in_name & ~symbol & (flags[start - 1] & ch.QUOTE == 0)
-    opener = alone & opens_sentence & ordinary & (best < _VERY_COMMON)
+    # A lone capital says little at the start of a sentence, and on a German noun.
+    in_name = (shape.joined & _previous(capital & ~shape.opens_sentence)) | _next(particle | (shape.joined & capital))
+    lone = capital & ~(in_name | shape.inner_capitals | shape.letter | shape.quoted | fragment)
+    opener = lone & shape.opens_sentence & ordinary & (best < _VERY_COMMON)
     # A word that the reply also capitalises inside a sentence is a name.
-    opener[opener] = ~np.isin(words.uses(opener), words.uses(alone & ~opens_sentence & ordinary))
-    german = words.costs.gaps[:, COLUMN["de"]][words.entry] == 0
-    noun = alone & german & ordinary & (spread > _GERMAN_NOUN)
+    opener[opener] = ~np.isin(words.uses(opener), words.uses(lone & ~shape.opens_sentence & ordinary))
+    noun = lone & _likeliest_in("de", words) & (best < RARE) & (spread > _GERMAN_NOUN)
     doubtful &= ~(opener | noun)
+    doubtful &= ~(_in_bare_sentence(words, doubtful, ordinary) & (particle | shape.opens_sentence))
 
-    triple = shouted & joined_to_last & _previous(shouted) & _next(shouted & joined_to_last)
-    in_capitals = triple | _previous(triple) | _next(triple)
-    as_prose = (in_capitals | _in_heading(words, doubtful, ordinary)) & ~symbol & (shouted | ~inner_capitals)
-    doubtful &= ~(as_prose & ordinary)
-    acronym = inner_capitals & ~as_prose & doubtful
-    weight = np.where(doubtful, 0, IMPOSSIBLE).astype(np.int16)
-    weight[opener & ~noun & ~as_prose] = _OPENER_WEIGHT
-    one_letter_word = symbol & (best < _ONE_LETTER_WORD) & _next(joined_to_last & ~capital & ~symbol)
-    one_letter_word &= tokens.codes[end] == ord(" ")
-    weight[one_letter_word | (fragment & ~capital) | (alone & opens_sentence & doubtful & (best < _COMMON))] = (
-        _FAINT_WEIGHT
+    # Of the languages that intrude, English is the one that writes its headings In Title Case.
+    telling = (best < RARE) & (spread > _DISTINCTIVE)
+    english = telling & _likeliest_in("en", words)
+    titled = _in_heading(words, shape, doubtful, english, ordinary) & ~shape.inner_capitals
+    shouted = _in_run_of_capitals(shape) | (
+        _in_heading(words, shape, doubtful, ordinary, ordinary) & shape.all_capitals
     )
-    return Roles(doubtful, weight, acronym, capital & ~opens_sentence & ~as_prose & ~one_letter_word)
+    as_prose = (titled | shouted) & ~shape.letter
+    doubtful &= ~(as_prose & np.where(shouted, ordinary, telling))
+
+    one_letter_word = shape.letter & (best < _ONE_LETTER_WORD) & (following == ord(" "))
+    one_letter_word &= _next(shape.joined & ~capital & ~shape.letter)
+    faint = one_letter_word | (fragment & ~capital) | (lone & shape.opens_sentence & (best < _COMMON))
+    faint |= particle & _previous(shape.opens_sentence) & ~shape.letter
+    weight = np.where(doubtful, np.where(faint, _FAINT_WEIGHT, TIE_BREAK), IMPOSSIBLE).astype(np.int16)
+    weight[opener & ~noun & ~shape.whole_line] = _OPENER_WEIGHT
+    acronym = shape.inner_capitals & ~as_prose & doubtful
+    return Roles(
+        doubtful, weight, opener | noun, acronym, capital & ~(shape.opens_sentence | as_prose | one_letter_word)
+    )
+
+
+def _likeliest_in(language: str, words: Words) -> np.ndarray:
+    return (words.costs.gaps[:, COLUMN[language]] == 0)[words.entry]
+
+
+def _foreign_to_line(words: Words) -> np.ndarray:
+    """Opens a stretch in another script, or stands in brackets, as the Latin name of a species does."""
+    return (words.script != _previous(words.script)) | (words.tokens.codes[words.start - 1] == ord("("))
+
+
+def _in_run_of_capitals(shape: _Shapes) -> np.ndarray:
+    """Three words in a row that are all capitals are shouted, not acronyms."""
+    middle = (
+        shape.all_capitals & shape.joined & _previous(shape.all_capitals) & _next(shape.all_capitals & shape.joined)
+    )
+    return middle | _previous(middle) | _next(middle)
 
 
 def _last_word_of_long_text(words: Words) -> np.ndarray:
@@ -93,22 +129,44 @@ def _last_word_of_long_text(words: Words) -> np.ndarray:
     return found
 
 
-def _inside_name(particle: np.ndarray, capital: np.ndarray, joined_to_last: np.ndarray) -> np.ndarray:
+def _inside_name(shape: _Shapes) -> np.ndarray:
     """One or two short words between capitalised ones: Leonardo da Vinci, Lord of the Rings."""
-    after, before = particle & _previous(capital), particle & _next(capital & joined_to_last)
+    particle = shape.short & ~shape.capital & shape.joined
+    after, before = particle & _previous(shape.capital), particle & _next(shape.capital & shape.joined)
     return (after & (before | _next(before))) | (before & _previous(after))
 
 
-def _in_heading(words: Words, doubtful: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
-    """Lines that have only capitalised words, mostly ordinary ones, and that neither list nor quote a name."""
-    size, plain, usual = (words.per_line(values) for values in (np.ones(len(doubtful), bool), ~doubtful, ordinary))
-    heading = (plain == 0) & (usual >= 2) & (2 * usual > size)
+def _in_bare_sentence(words: Words, doubtful: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
+    """Lines that look like one name, but open with an ordinary word and end as sentences do: Reply in Hindi."""
+    last = np.append(words.line_starts[1:], len(doubtful)) - 1
+    stops = words.tokens.flags[words.end[last]] & ch.SENTENCE_BREAK > 0
+    stops &= words.tokens.codes[words.end[last]] != ord(":")
+    return ((words.per_line(~doubtful) == 0) & ordinary[words.line_starts] & stops)[words.line]
+
+
+def _in_heading(
+    words: Words, shape: _Shapes, doubtful: np.ndarray, telling: np.ndarray, ordinary: np.ndarray
+) -> np.ndarray:
+    """Lines of capitalised words alone, at least half of them telling, that neither list nor quote a name."""
+    size = np.diff(words.line_starts, append=len(doubtful))
+    bare = words.per_line(~doubtful) == 0
+    heading = bare & (size >= 2) & ~shape.quoted[words.line_starts]
     if heading.any():
-        tokens, (first, last) = words.tokens, words.line_span()
+        heading &= (2 * words.per_line(telling) >= size) & (words.per_line(ordinary & telling) > 0)
+        first, last = words.line_span()
+        text = words.text[words.line_starts]
+        continues = bare & _previous(bare) & (text == _previous(text)) & _same_paragraph(words, first, last)
+        in_list = continues | _next(continues)
         for line in np.flatnonzero(heading):
-            quoted = tokens.flags[words.start[words.line_starts[line]] - 1] & ch.QUOTE
-            heading[line] = not quoted and not _LIST_ITEM_OR_TITLE.match(tokens.joined, first[line], last[line])
+            written = words.tokens.joined[first[line] : last[line]]
+            is_item = in_list[line] and not _MARKED_HEADING.search(written) and not written.isupper()
+            heading[line] = not is_item and not _LIST_ITEM_OR_TITLE.match(written)
     return heading[words.line]
+
+
+def _same_paragraph(words: Words, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Whether each line starts right after the one before it."""
+    return first - _previous(last) == 1 + (words.tokens.codes[_previous(last)] == ord("\r"))
 
 
 def _holds(is_set: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:

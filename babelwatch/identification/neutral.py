@@ -36,7 +36,7 @@ _INLINE = re.compile(
 _TECHNICAL_SIGN = re.compile(
     r"""
       \.(?=[a-z0-9]|[A-Z]\b)(?:(?<=[a-zA-Z]\.)|(?<=\s\.)) | _(?<=[a-zA-Z0-9]_)[a-zA-Z0-9] | @\w | \#(?<!\S\#)[a-zA-Z]
-    | \\ | =(?<=\w=) | \^ | /(?<![^\s(~.]/)[a-z] | -(?<!\S-)-[a-z] | \((?<=\w\()\) | ://
+    | \\ | =(?<=\w=) | \^ | /(?<![^\s(~.]/)[a-z] | -(?<!\S-)-[a-z] | \((?<=\w\()\w?\) | ://
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -46,13 +46,17 @@ _JSON_OPENING = re.compile(r'(?:^|(?<=```)|(?<=```json))[ \t]*+(?:\[\s*+)?\{\s*+
 _JSON_STRING = re.compile(r'"(?P<value>(?:[^"\\]|\\.)*+)(?:"(?P<colon>\s*+:)?)?', re.DOTALL)
 _BESIDE_JSON = 0.15
 _LINE = re.compile(r"[^\r\n]+")
-_MAY_HOLD_CODE = re.compile(r"=|\{|\}|;(?:\r?\n|\Z)|\((?<=\w\()|\nimport |\#include", re.ASCII)
+_MAY_HOLD_CODE = re.compile(
+    r"=|\{|\}|;(?:\r?\n|\Z)|\((?<=\w\()|\nimport |\ for\ \w+\ in\ [\w.]+:\n|\#include", re.ASCII
+)
 _CODE_LINE = re.compile(
     r"""\s*+(?:
       (?:[a-z][\w<>\[\]]*+\ ){0,3}[a-zA-Z_$][\w.$\[\]'"]*+\ ?[-+*/:]?=(?!=)[ -~]*+(?:$|(?<=["'\#]).*)
     | (?:[a-z]++\ ){0,3}[a-z_$][\w.$]*+\(.*[(),:;{]\s*+$
     | (?:import\ [\w.]++(?:\ as\ \w++|;)?|from\ [\w.]++\ import\ .*|\#include.*)\s*+$
     | (?:for|if|elif|while|with|class)\ [ -~]*[(\[=<>_.][ -~]{0,200}:\s*+$
+    | for\ [\w,]++\ in\ [\w.]++:\s*+$
+    | [A-Z]{3,}+\ (?=.*\ [A-Z]{2,}+\b).*;\s*+$
     | [a-z]++\ [\w.*]++;\s*+$
     | [a-z-]++:\ [\w#%(),.\ -]{1,40}+;\s*+$
     | //|/\*|\}[\s,;)]*+$

@@ -13,7 +13,7 @@ from babelwatch.identification.word_costs import RARE, USES_SCRIPT
 from babelwatch.identification.words import Words
 from babelwatch.languages import primary_subtag
 
-_POSSIBLE, _LIKELY, _SURE, _VERY_SURE = 0.01, 0.2, 0.5, 0.8
+_POSSIBLE, _LIKELY, _SURE, _VERY_SURE, _CERTAIN = 0.01, 0.2, 0.5, 0.8, 0.95
 _SENTENCE = 5
 """Words, from which a line is long enough for one detector's word."""
 _SHARED_SCRIPTS = [SCRIPT[name] for name in ("Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng")]
@@ -31,7 +31,7 @@ def rules_out(line: str, language: str, rival: str, model: Path | None) -> bool:
         return False
     if language in BY_LINGUA:
         return lingua_models.confidences(line, frozenset({language, rival}))[rival] > _SURE
-    return found.get(language, 0) < (0.1 if _is_sentence(line) and found[rival] > _VERY_SURE else _POSSIBLE)
+    return found.get(language, 0) < (0.1 if _has_words(line, _SENTENCE) and found[rival] > _VERY_SURE else _POSSIBLE)
 
 
 def corrections(
@@ -82,16 +82,16 @@ def _other_language(line: str, script: str, guess: str, model: Path | None) -> s
         return None
     if guess not in BY_LINGUA:
         language, probability = _likeliest(line, model)
-        is_clear = probability >= _VERY_SURE and guess not in found and language != macrolanguage(guess)
-        return language if is_clear and language in BY_LINGUA else None
+        is_clear = probability >= _CERTAIN and guess not in found and language != macrolanguage(guess)
+        return language if is_clear and _has_words(line, 2 * _SENTENCE) and language in (*COLUMN, *BY_LINGUA) else None
     language, _ = lingua_models.likeliest_in_script(line, script)
     if language == guess or language not in BY_LINGUA:
         return None
-    return language if lingua_models.confidences(line, frozenset({language, guess}))[language] > 0.9 else None
+    return language if lingua_models.confidences(line, frozenset({language, guess}))[language] > _CERTAIN else None
 
 
-def _is_sentence(line: str) -> bool:
-    return line.count(" ") + 1 >= _SENTENCE
+def _has_words(line: str, count: int) -> bool:
+    return line.count(" ") + 1 >= count
 
 
 def _likeliest(line: str, model: Path | None) -> tuple[str, float]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from babelwatch.identification import lingua_models
 from babelwatch.identification.catalogue import BY_LINGUA, COLUMN, COLUMNS, LISTED
+from babelwatch.identification.characters import SCRIPT
 from babelwatch.identification.second_opinion import rules_out
 from babelwatch.identification.word_costs import IMPOSSIBLE, RARE
 from babelwatch.identification.words import Words
@@ -18,6 +19,7 @@ _LINGUA_WEIGHT = 25
 _MOST_FOR, _MOST_AGAINST = 200, 400
 _RULED_OUT = 200
 _SPREAD_WEIGHT, _SPREAD_WEIGHT_WITHOUT_LINGUA = 0.5, 0.65
+_OTHER_SPREAD_WEIGHT, _COMMON = 0.4, 500
 _BENEFIT_OF_DOUBT = 30
 
 
@@ -27,8 +29,8 @@ def unlisted_gaps(words: Words, doubtful: np.ndarray, language: str, script: int
     own = np.flatnonzero(words.script == script)
     rivals = _rivals(words, doubtful, script, _EXPLAINED if language in BY_LINGUA else _EXPLAINED_WITHOUT_LINGUA)
     ruled_out = np.zeros(len(rivals), bool)
-    for line in np.flatnonzero(rivals >= 0).tolist():
-        ruled_out[line] = rules_out(words.line_text(line), language, COLUMNS[rivals[line]], model)
+    for number in np.flatnonzero(rivals >= 0).tolist():
+        ruled_out[number] = rules_out(words.line_text(number), language, COLUMNS[rivals[number]], model)
     entry, line = words.entry[own], words.line[own]
     # Spelling can't tell that a word is common in English and in no language besides.
     english = (words.costs.gaps[entry, COLUMN["en"]] == 0) & (words.costs.best[entry] < RARE)
@@ -36,7 +38,10 @@ def unlisted_gaps(words: Words, doubtful: np.ndarray, language: str, script: int
     if language in BY_LINGUA:
         pairs = zip(entry.tolist(), rivals[line].tolist(), strict=True)
         by_lingua = np.array([_lingua_gap(words.vocabulary[word], language, rival) for word, rival in pairs])
-        against = _SPREAD_WEIGHT * against + by_lingua
+        # The same holds for another language, unless it is a relative that shares the line's words.
+        elsewhere = ~english & (words.costs.best[entry] < _COMMON) & (rivals[line] < 0) & (script == SCRIPT["Latn"])
+        against = _SPREAD_WEIGHT * against + _OTHER_SPREAD_WEIGHT * elsewhere * words.costs.stranger_gap[entry]
+        against += by_lingua
     else:
         against = _SPREAD_WEIGHT_WITHOUT_LINGUA * against
     gaps[own] = (against + _RULED_OUT * ruled_out[line] - _BENEFIT_OF_DOUBT).clip(-_MOST_FOR, _MOST_AGAINST)

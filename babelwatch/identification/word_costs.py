@@ -69,7 +69,7 @@ def word_costs(words: Sequence[str], scripts: np.ndarray) -> WordCosts:
     costs[:, : len(LISTED)] = np.where(listed > 0, listed, UNSEEN + strangeness.astype(np.int16))
     han = np.flatnonzero(scripts == SCRIPT["Hani"])
     if len(han):
-        costs[han[:, None], _HAN_COLUMNS] = _han_costs([words[index] for index in han])
+        costs[han[:, None], _HAN_COLUMNS] = _han_costs([words[index] for index in han.tolist()])
     best = costs.min(axis=1, where=native, initial=np.iinfo(np.int16).max)
     gaps = np.where(native, (costs - best[:, None]).clip(max=_MOST_IN_ONE_SCRIPT), np.int16(IMPOSSIBLE))
     stranger_gap = np.partition(gaps, _STRANGER, axis=1)[:, _STRANGER]

@@ -11,6 +11,7 @@ from babelwatch.identification.word_costs import WordCosts, word_costs
 
 _LONGEST_WORD = 40
 """A longer word is judged by its first letters."""
+_ENOUGH_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class Words:
         return slice(self.line_starts[line], self.line_starts[line + 1] if line + 1 < len(self.line_starts) else None)
 
     def line_text(self, line: int) -> str:
-        return " ".join([self.vocabulary[entry] for entry in self.entry[self.of_line(line)].tolist()])
+        """Enough of the line's words for a detector to name its language."""
+        return " ".join([self.vocabulary[entry] for entry in self.entry[self.of_line(line)][:_ENOUGH_WORDS].tolist()])
 
 
 def words_of(tokens: Tokens) -> Words:

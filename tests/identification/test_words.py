@@ -1,0 +1,38 @@
+import pytest
+from lingua import Language
+
+from babelwatch import label_words
+from babelwatch.identification.catalogue import BY_LINGUA, COLUMNS, check_language
+from babelwatch.languages import standard_tag
+from babelwatch.limits import MAX_REPLY_CHARACTERS
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("l'eau, aujourd'hui don't", ["l", "eau", "aujourd'hui", "don't"]),
+        ("rất复杂và", ["rất", "复杂", "và"]),
+        ("𠮷。這個問題", ["𠮷", "這個", "問題"]),
+        ("新しい本を読む", ["新しい", "本", "を", "読む"]),
+        ("อากาศดีมาก", ["อากาศ", "ดี", "มาก"]),
+        ("हिन्दी भाषा। می\u200cروم", ["हिन्दी", "भाषा", "می\u200cروم"]),
+    ],
+)
+def test_splitting(text, words):
+    assert label_words([text], "en")["word"].tolist() == words
+
+
+def test_all_of_linguas_languages_are_known_at_word_level():
+    tags = {standard_tag(language.iso_code_639_1.name) for language in Language.all()}
+    assert len(tags) == 75 and tags <= {*COLUMNS, *BY_LINGUA, "bs"}
+    for tag in tags:
+        check_language(tag, None)
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "字", "\u0301", "maison ", "```x\n", "`a ", "$a ", "$$", "\\(", "\\begin{a}", "<a b=", "[(", '{"a":"']
+)
+def test_a_reply_at_the_limit_is_measured(unit):
+    # With a quadratic step anywhere, this would not end.
+    text = "Nous aimons cette ville.\n" + unit * (MAX_REPLY_CHARACTERS // len(unit) - 25)
+    assert label_words([text], "fr")["language"][:4].tolist() == ["fr"] * 4
