@@ -1,0 +1,1 @@
+"""Whether models confuse languages that are alike, and in what sense alike."""

@@ -1,0 +1,1 @@
+"""Language confusion in texts that were rebuilt from their embeddings."""

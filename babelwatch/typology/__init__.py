@@ -1,0 +1,1 @@
+"""How alike languages are, by each source."""

@@ -1,0 +1,48 @@
+"""URIEL, as the urielplus package carries it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from babelwatch.typology.codes import all_codes, choose_entries, urielplus_file
+from babelwatch.typology.measures import MIN_COVERAGE, cosine
+from babelwatch.typology.square import square
+
+_UNKNOWN = -1
+
+
+def feature_similarity(prefix: str, languages: Sequence[str]) -> pd.DataFrame:
+    """Cosine over the features whose names start with `prefix`."""
+    codes, names, values = _features(tuple(languages))
+    values = values[:, np.char.startswith(names, prefix)]
+    known = (~np.isnan(values)).sum(axis=1)
+    return _compare(languages, codes, values, np.where(known >= MIN_COVERAGE * values.shape[1], known, 0))
+
+
+def genetic_similarity(languages: Sequence[str]) -> pd.DataFrame:
+    """Cosine over the branches of the family tree that a language lies on."""
+    codes, _, branches = _read("family_features", languages)
+    values = branches[:, branches.any(axis=(0, 2)), 0]
+    return _compare(languages, codes, values, values.sum(axis=1))
+
+
+def _compare(languages: Sequence[str], codes: list[str], values: np.ndarray, sizes: np.ndarray) -> pd.DataFrame:
+    chosen = choose_entries(languages, ((row, [codes[row]], sizes[row]) for row in np.flatnonzero(sizes)))
+    return square(chosen, cosine(values[list(chosen.values())]))
+
+
+@cache
+def _features(languages: tuple[str, ...]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """A feature's value is the mean over the databases that have it."""
+    codes, names, by_database = _read("features", languages)
+    known = by_database != _UNKNOWN
+    databases = known.sum(axis=2)
+    return codes, names, np.where(databases, (by_database * known).sum(axis=2) / np.maximum(databases, 1), np.nan)
+
+
+def _read(name: str, languages: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    with np.load(urielplus_file(f"original_uriel/{name}.npz")) as arrays:
+        wanted = np.isin(arrays["langs"], all_codes(languages))
+        return arrays["langs"][wanted].tolist(), arrays["feats"], arrays["data"][wanted]
