@@ -11,6 +11,7 @@ from babelwatch.settings.endpoints import ModelSettings
 from babelwatch.settings.judging import JudgeSettings, JudgingSettings
 from babelwatch.settings.recorded import RecordedFiles
 from babelwatch.settings.report import ReportSettings
+from babelwatch.settings.service import DiscoverySettings, ScheduleSettings
 from babelwatch.settings.suites import SuiteSettings
 from babelwatch.settings.typology import InversionSettings, SimilaritySettings
 
@@ -32,6 +33,8 @@ class Settings(Section):
     similarity: SimilaritySettings = SimilaritySettings()
     inversion: InversionSettings = InversionSettings()
     report: ReportSettings = ReportSettings()
+    discover: tuple[DiscoverySettings, ...] = ()
+    schedule: ScheduleSettings | None = None
 
     @model_validator(mode="after")
     def _refuse_repeated_names(self) -> Self:
