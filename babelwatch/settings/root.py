@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, model_validator
 from babelwatch.settings.base import Section
 from babelwatch.settings.detection import DetectionSettings
 from babelwatch.settings.endpoints import ModelSettings
+from babelwatch.settings.gates import Gates
 from babelwatch.settings.judging import JudgeSettings, JudgingSettings
 from babelwatch.settings.recorded import RecordedFiles
 from babelwatch.settings.report import ReportSettings
@@ -32,6 +33,7 @@ class Settings(Section):
     judging: JudgingSettings = JudgingSettings()
     similarity: SimilaritySettings = SimilaritySettings()
     inversion: InversionSettings = InversionSettings()
+    gates: Gates = ()
     report: ReportSettings = ReportSettings()
     discover: tuple[DiscoverySettings, ...] = ()
     schedule: ScheduleSettings | None = None

@@ -1,0 +1,1 @@
+"""Paired comparisons: of two models, of two snapshots, of two languages."""
