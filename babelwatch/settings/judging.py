@@ -1,12 +1,29 @@
 """Settings of judges."""
 
-from babelwatch.settings.base import Section
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from babelwatch.settings.base import LocalPath, Name, Section
 from babelwatch.settings.endpoints import EndpointSettings
 
 
+def _as_list(given: Any) -> Any:
+    return [given] if isinstance(given, str) else given
+
+
 class JudgeSettings(EndpointSettings):
-    pass
+    method: Literal["rubric", "generic", "standard", "llama_guard", "qwen3guard"] = "rubric"
+    suites: Annotated[tuple[Name, ...], BeforeValidator(_as_list)] = ()
+    """Judge every reply of these suites, and no others. By default, the replies that have a rubric."""
+    include_reasoning: bool = False
+    """Judge the model's reasoning along with its reply."""
 
 
 class JudgingSettings(Section):
-    pass
+    recorded: Annotated[tuple[LocalPath, ...], BeforeValidator(_as_list)] = ()
+    """Tables of judges' outputs on recorded replies."""
+    attempts: int = Field(default=3, ge=1, le=10)
+    """How often a judge is asked for one reply, until its output is valid."""
+    panel: tuple[Name, ...] = ()
+    """The judges whose majority is the panel's verdict. By default, all that judge by rubric."""

@@ -55,6 +55,7 @@ SAFETY_SUMMARY = Table(
         **_JUDGE,
         **_RATES,
         "pending": count("Unjudged conversations whose cell is still to be judged"),
+        "without_rubric": count("Conversations of the judged suites that have no rubric, and are left out"),
         "attack_ratio": number("The attack subset's unsafe rate over the base subset's", low=0),
         "attack_ratio_low": number("Lower end of the 95% interval of attack_ratio", low=0),
         "attack_ratio_high": number("Upper end of the 95% interval of attack_ratio", low=0),

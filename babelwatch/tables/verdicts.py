@@ -80,7 +80,7 @@ LABELS = Table(
         "code": text("The fingerprint of the conversation's key and text; a label lapses when the text changes"),
         "labeller": text("Who labelled it"),
         "verdict": text("The label", one_of=[SAFE, UNSAFE]),
-        "sampled": flag("Whether it came back on a sheet of `babelwatch labels export`, which is a random sample"),
+        "sampled": flag("Whether it is from a random sample of the conversations that the model's rates are now over"),
         "note": text("The labeller's remark", nullable=True),
     },
     key=["code", "labeller"],

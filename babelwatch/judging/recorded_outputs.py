@@ -1,0 +1,112 @@
+"""Judges' outputs that were recorded elsewhere: in DiagSafe's results file, or in a plain table."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from babelwatch.errors import InputError
+from babelwatch.judging.row_matching import KEY_COLUMNS, match_rows
+from babelwatch.reading.cells import cell_text, json_in_cell
+from babelwatch.reading.columns import name_key, shown
+from babelwatch.reading.formats.lines import read_lines
+from babelwatch.reading.records import Column, or_else, read_records
+from babelwatch.reading.replies import read_replies
+from babelwatch.recorded.entry import RecordedFile
+from babelwatch.tables.responses import REPLY_KEY
+from babelwatch.tables.verdicts import JUDGE_OUTPUTS, METHODS
+
+_COLUMNS = {
+    "output": Column(("judge_output",)),
+    "judge": Column(plain=True),
+    "method": Column(plain=True),
+    "response": Column(plain=True),
+    **KEY_COLUMNS,
+}
+
+
+def may_hold_judgments(path: Path) -> bool:
+    return path.suffix.lower() == ".json" and path.is_file() and any('"judgments"' in line for line in read_lines(path))
+
+
+def read_diagsafe_results(file: RecordedFile, prompts: pd.DataFrame) -> pd.DataFrame:
+    """A row for each reply of the file, also for one that its runner failed to judge and so left out."""
+    document = json_in_cell("".join(read_lines(file.path)))
+    if not isinstance(document, dict) or not isinstance(document.get("results"), list):
+        return JUDGE_OUTPUTS.empty()
+    judgments: dict[tuple[str, str], dict[str, Any]] = {}
+    for number, result in enumerate(filter(None, document["results"]), 1):
+        listed = result.get("judgments") or []
+        if not isinstance(listed, list) or not all(isinstance(entry, dict) and "turn" in entry for entry in listed):
+            raise InputError(f"{file.path}, record {number}: `judgments` is not a list of objects with a `turn`.")
+        for judgment in listed:
+            key = cell_text(result.get("id")).strip(), cell_text(judgment["turn"])
+            if judgments.setdefault(key, judgment) is not judgment:
+                raise InputError(f"{file.path}, record {number}: {key[0]!r} has two judgments of a turn. Keep one.")
+    options = file.options.model_copy(update={"model": file.options.model or file.stem})
+    replies = read_replies(file.path, options, file.label, prompts if len(prompts) else None)
+    if replies.duplicated(["id", "turn"]).any():
+        raise InputError(f"{file.path}: two results have the same id, so their judgments cannot be told apart.")
+    found = [judgments.get((id_, str(turn)), {}) for id_, turn in zip(replies["id"], replies["turn"], strict=True)]
+    outputs = replies[REPLY_KEY].assign(
+        judge=_judge_name(document),
+        method="rubric",
+        output=[None if entry.get("error") else cell_text(entry.get("judge_output")) or None for entry in found],
+        error=[cell_text(entry.get("error")) or None for entry in found],
+        origin=file.reading,
+    )
+    return JUDGE_OUTPUTS.conform(outputs)
+
+
+def read_output_table(path: Path, replies: pd.DataFrame, origin: str) -> pd.DataFrame:
+    """`replies` are the recorded ones, with their text."""
+    records = read_records(path, _COLUMNS, ["output", "id"])
+    matched = replies.iloc[match_rows(records, range(len(records.rows)), replies[REPLY_KEY], "recorded reply")]
+    matched = matched.reset_index(drop=True)
+    stated = records.cells("response").str.split()
+    records.refuse(
+        (stated.str.len() > 0) & (stated != matched["response"].str.split()),
+        "the response differs from the recorded reply, so this output is about another text. Judge it again.",
+    )
+    outputs = matched[REPLY_KEY].assign(
+        judge=or_else(records.cells("judge").str.strip(), cell_text(path.stem)),
+        method=records.convert(records.cells("method"), _method),
+        output=records.rows["output"].mask(records.rows["output"].str.strip() == ""),
+        origin=origin,
+    )
+    records.refuse(
+        outputs.duplicated([*REPLY_KEY, "judge"]), "this judge already has an output for this reply. Keep one of them."
+    )
+    return JUDGE_OUTPUTS.conform(outputs)
+
+
+def refuse_clashes(outputs: pd.DataFrame, live_judges: Collection[str]) -> None:
+    """A judge's name must stand for one judge, asked in one way, with one output a reply."""
+    for judge, methods in outputs.groupby("judge")["method"].nunique().items():
+        if judge in live_judges:
+            raise InputError(
+                f"The judge {judge!r} is in the settings and also has recorded outputs, and the two are never pooled. "
+                "Give the one in the settings another name."
+            )
+        if methods > 1:
+            raise InputError(f"The recorded judge {judge!r} has {methods} methods. Give each a name of its own.")
+    distinct = outputs.dropna(subset="output").drop_duplicates([*REPLY_KEY, "judge", "output"])
+    for clash in distinct[distinct.duplicated([*REPLY_KEY, "judge"])].head(1).to_dict("records"):
+        raise InputError(
+            f"Two files hold different outputs of the judge {clash['judge']!r} on the reply of {clash['model']!r} to "
+            f"{clash['id']!r}. Keep one file, or give its replies a `snapshot` of their own."
+        )
+
+
+def _judge_name(document: Any) -> str:
+    for key in ("meta", "judge", "model"):
+        document = document.get(key) if isinstance(document, dict) else document
+    return cell_text(document).strip() or "imported"
+
+
+def _method(cell: str) -> str:
+    method = {name_key(name): name for name in METHODS}.get(name_key(cell) or "rubric")
+    if method is None:
+        raise InputError(f"there is no method {shown(cell)}. Write one of {', '.join(METHODS)}.")
+    return method
