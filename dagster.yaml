@@ -6,3 +6,14 @@ instance_class:
 
 telemetry:
   enabled: false
+
+nux:
+  enabled: false
+
+# Runs take turns on a home, so more would only wait and fill the memory. The second starts up meanwhile.
+concurrency:
+  runs:
+    max_concurrent_runs: 2
+
+run_monitoring:
+  enabled: true

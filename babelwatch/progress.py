@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 _SECONDS_BETWEEN_LOG_LINES = 5
 _CONTROLS = [*range(0x0A), *range(0x0B, 0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _ESCAPED = {code: repr(chr(code))[1:-1] for code in _CONTROLS}
+_listeners: list[Callable[[str], object]] = []
 
 
 def printable(text: str) -> str:
@@ -21,6 +22,18 @@ def printable(text: str) -> str:
 def note(message: str) -> None:
     """Tell the user something, on standard error."""
     _bars().console.print(printable(message), soft_wrap=True)
+    for listener in _listeners:
+        listener(printable(message))
+
+
+@contextmanager
+def copied_to(listener: Callable[[str], object]) -> Iterator[None]:
+    """Also pass each note to `listener`, such as a run's log."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
 
 
 @contextmanager

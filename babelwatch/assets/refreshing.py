@@ -28,7 +28,8 @@ def refresh(
             if part in wanted:
                 pending[table][part] = wanted[part]
             else:
-                project.store.delete(table, part)
+                with project.home.changing():
+                    project.store.delete(table, part)
                 yield table, part
 
     parts = sorted({part for inputs in pending.values() for part in inputs})
@@ -40,11 +41,14 @@ def refresh(
                 own_rows = rows if isinstance(rows, pd.DataFrame) else rows.get(table)
                 if own_rows is None:
                     continue
-                for part in project.store.write(table, own_rows, inputs, asset.figures):
+                with project.home.changing():
+                    written = project.store.write(table, own_rows, inputs, asset.figures)
+                for part in written:
                     del inputs[part]
                     advance(1)
                     yield table, part
     for table, inputs in pending.items():
         for part, fingerprint in inputs.items():
-            project.store.write_empty(table, part, fingerprint)
+            with project.home.changing():
+                project.store.write_empty(table, part, fingerprint)
             yield table, part

@@ -7,33 +7,36 @@ is downstream of an op that yields such events and no output.
 from collections.abc import Iterator
 
 import dagster as dg
-from pydantic import Field
 
 from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.declaration import TableAsset
-from babelwatch.assets.input_checks import check_inputs
-from babelwatch.pipelines.ledger import SCHEMA_CHECK
-from babelwatch.pipelines.partitions import SIMILARITY_SOURCES, part_of, partitions_of
-from babelwatch.pipelines.planning import register_partitions
-from babelwatch.pipelines.step import Event, Selection, Step
+from babelwatch.pipelines.execution import execute
+from babelwatch.pipelines.ledger import SCHEMA_CHECK, SOURCES
+from babelwatch.pipelines.partitions import CELLS, SIMILARITY_SOURCES, part_of, partitions_of
+from babelwatch.pipelines.step import Event, Selection
 from babelwatch.resources.project import ProjectResource
 from babelwatch.run_options import RunOptions
+from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Table
-
-TABLES_OP = "tables"
 
 
 class StepConfig(dg.Config, RunOptions):
-    announce_unchanged: bool = Field(default=True, description="Also log cells that were already up to date")
+    pass
 
 
-def build_assets() -> list[dg.AssetsDefinition]:
+def build_assets() -> list[dg.AssetsDefinition | dg.AssetSpec]:
     specs = [_spec(asset, table) for asset in all_assets() for table in asset.tables]
     # An op takes one kind of partitions.
     ops: dict[str, list[dg.AssetSpec]] = {}
     for spec in specs:
-        ops.setdefault("similarity" if spec.partitions_def == SIMILARITY_SOURCES else TABLES_OP, []).append(spec)
-    return [_multi_asset(name, own_specs) for name, own_specs in ops.items()]
+        ops.setdefault("similarity" if spec.partitions_def == SIMILARITY_SOURCES else "tables", []).append(spec)
+    sources = dg.AssetSpec(
+        SOURCES,
+        description="The settings and files behind each cell. A change that the sensor sees makes it stale.",
+        group_name="inputs",
+        partitions_def=CELLS,
+    )
+    return [sources, *(_multi_asset(name, own_specs) for name, own_specs in ops.items())]
 
 
 def _spec(asset: TableAsset, table: Table) -> dg.AssetSpec:
@@ -43,7 +46,7 @@ def _spec(asset: TableAsset, table: Table) -> dg.AssetSpec:
     ]
     return dg.AssetSpec(
         table.name,
-        deps=[dep.name for dep in asset.deps],
+        deps=[*(dep.name for dep in asset.deps), *([SOURCES] if table is RESPONSES else [])],
         description=table.description,
         group_name=asset.group,
         code_version=str(asset.version),
@@ -70,18 +73,13 @@ def _multi_asset(name: str, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, config: StepConfig, project: ProjectResource
     ) -> Iterator[Event]:
         has_partitions = context.has_partition_key or context.has_partition_key_range
+        chooses_cells = any(spec.partitions_def == CELLS for spec in specs if spec.key in context.selected_asset_keys)
         selection = Selection(
-            tables={key.to_user_string() for key in context.selected_asset_keys},
-            checks={key.asset_key.to_user_string() for key in context.selected_asset_check_keys},
-            parts={part_of(key) for key in context.partition_keys} if has_partitions else set(),
-            announce_unchanged=config.announce_unchanged,
+            tables=frozenset(key.to_user_string() for key in context.selected_asset_keys),
+            checks=frozenset(key.asset_key.to_user_string() for key in context.selected_asset_check_keys),
+            parts=frozenset(map(part_of, context.partition_keys)) if has_partitions else None,
+            summaries_only=not chooses_cells,
         )
-        with project.locate_home().locked():
-            opened = project.open(config)
-            check_inputs(opened)
-            opened.save()
-            register_partitions(opened, context.instance)
-            yield from Step(opened, context.instance, selection).run()
-            register_partitions(opened, context.instance)
+        yield from execute(context.op_execution_context, project, config, selection)
 
     return refresh_tables

@@ -1,17 +1,20 @@
 """The Dagster instance that lives in a home."""
 
 import json
+import os
 import shutil
 from collections.abc import Mapping
+from pathlib import Path
 
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef
 from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._serdes import ConfigurableClassData
 
+from babelwatch.errors import InputError
 from babelwatch.pipelines.event_log import KeptOpenStorage
 from babelwatch.resources.project import home_for
-from babelwatch.store.home import Home
+from babelwatch.store.home import DATABASE_VARIABLE, Home
 
 INSTANCE_SETTINGS = """\
 instance_class:
@@ -20,6 +23,17 @@ instance_class:
 
 telemetry:
   enabled: false
+
+nux:
+  enabled: false
+
+# Runs take turns on a home, so more would only wait and fill the memory. The second starts up meanwhile.
+concurrency:
+  runs:
+    max_concurrent_runs: 2
+
+run_monitoring:
+  enabled: true
 """
 
 
@@ -44,8 +58,18 @@ class HomeInstance(dg.DagsterInstance):
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
-    _create_if_missing(home)
-    return dg.DagsterInstance.from_config(str(home.dagster))
+    return dg.DagsterInstance.from_config(instance_folder(home))
+
+
+def instance_folder(home: Home) -> str:
+    """The folder of the home's dagster.yaml."""
+    if not home.database:
+        _create_if_missing(home)
+        return str(home.dagster)
+    folder = os.environ.get("DAGSTER_HOME", "")
+    if not (folder and Path(folder, "dagster.yaml").is_file()):
+        raise InputError(f"With {DATABASE_VARIABLE}, set DAGSTER_HOME to the folder of the cluster's dagster.yaml.")
+    return folder
 
 
 def _create_if_missing(home: Home) -> None:

@@ -4,46 +4,47 @@ from collections import Counter
 
 import dagster as dg
 
-from babelwatch.pipelines.graph import TABLES_OP, build_assets
+from babelwatch.errors import InputError
+from babelwatch.pipelines.execution import BadInput, Incomplete
 from babelwatch.pipelines.instance import open_instance
-from babelwatch.pipelines.partitions import CELLS, partitions_of, range_tags
+from babelwatch.pipelines.jobs import update, update_config
+from babelwatch.pipelines.liveness import COMMAND_TAG, fail_killed_runs
 from babelwatch.pipelines.planning import plan_run, register_partitions
 from babelwatch.project import Project
 from babelwatch.resources.project import ProjectResource
-from babelwatch.tables.confusion import CONFUSION
-
-_COMMAND_TAG = {"babelwatch/started_by": "command"}
+from babelwatch.watching.sources import mark_seen
 
 
-def bring_up_to_date(project: Project) -> Counter[str]:
+def bring_up_to_date(project: Project, *, summaries_only: bool = False) -> Counter[str]:
     """Compute what is outdated, and count the recomputed cells of each table. Hold the home's lock."""
-    unfinished = project.home.read_state().unfinished
+    if not summaries_only:
+        # What this command leaves out, as with --limit, the sensor is not to pay for.
+        mark_seen(project)
     with open_instance(project.home) as instance:
-        _close_killed_runs(instance)
-        register_partitions(project, instance)
+        fail_killed_runs(instance, project.home)
+        register_partitions(project, instance, drop_unused=True)
         plan = plan_run(project, instance)
-        if not plan.tables and not unfinished:
+        if not plan.summaries and not any(map(project.options.selects, plan.cells | plan.unannounced)):
             return Counter()
-        # Any run refreshes every table that is not partitioned by cell, so one such table stands for them all.
-        kinds = (None, CELLS) if plan.cells else (None,)
-        selection = [table.name for table in plan.tables if partitions_of(table) in kinds] or [CONFUSION.name]
-        result = dg.materialize(
-            build_assets(),
-            selection=selection,
-            instance=instance,
-            resources={"project": ProjectResource(home=str(project.home.path))},
-            tags={**_COMMAND_TAG, **(range_tags(instance, plan.cells) if plan.cells else {})},
-            run_config={
-                "ops": {TABLES_OP: {"config": {**project.options.model_dump(), "announce_unchanged": False}}},
-                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-            },
-        )
-    events = [event.step_materialization_data.materialization for event in result.get_asset_materialization_events()]
+        try:
+            update.execute_in_process(
+                {
+                    **update_config(**project.options.model_dump(), summaries_only=summaries_only),
+                    "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+                },
+                instance=instance,
+                resources={"project": ProjectResource(home=str(project.home.path))},
+                tags=COMMAND_TAG,
+            )
+        except BadInput as failure:
+            raise InputError(failure.description) from None
+        except Incomplete:
+            pass  # The command finds these rows in the store, and says so itself.
+        return _recomputed(instance)
+
+
+def _recomputed(instance: dg.DagsterInstance) -> Counter[str]:
+    (run_id,) = instance.get_run_ids(dg.RunsFilter(tags=COMMAND_TAG), limit=1)
+    entries = instance.all_logs(run_id, of_type=dg.DagsterEventType.ASSET_MATERIALIZATION)
+    events = filter(None, (entry.asset_materialization for entry in entries))
     return Counter(event.asset_key.to_user_string() for event in events if event.metadata["recomputed"].value)
-
-
-def _close_killed_runs(instance: dg.DagsterInstance) -> None:
-    """A command holds the home's lock throughout, so its run that is still open was killed."""
-    statuses = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
-    for run in instance.get_runs(dg.RunsFilter(statuses=statuses, tags=_COMMAND_TAG)):
-        instance.report_run_failed(run, "The command was killed.")

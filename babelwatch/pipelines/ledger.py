@@ -1,6 +1,7 @@
 """What Dagster has been told about the store, and the events that tell it the rest."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import dagster as dg
@@ -9,9 +10,12 @@ from babelwatch.assets.declaration import TableAsset
 from babelwatch.fingerprints import fingerprint
 from babelwatch.pipelines.partitions import key_of, part_of, partitions_of
 from babelwatch.store.tables import Store
+from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Part, Table
 
 SCHEMA_CHECK = "schema"
+SOURCES = "sources"
+"""An asset outside the store, upstream of each cell of responses."""
 _DATA_VERSION = "dagster/data_version"
 # What Dagster takes the data version of an asset to be until it is first materialized.
 _NO_VERSION = "NULL"
@@ -45,11 +49,26 @@ class Ledger:
             latest = self.latest_event(dep)
             tags[f"dagster/input_data_version/{dep.name}"] = self._upstream_version(dep, part)
             tags[f"dagster/input_event_pointer/{dep.name}"] = str(latest.storage_id) if latest else "NULL"
+        if table is RESPONSES:
+            tags[f"dagster/input_data_version/{SOURCES}"] = self._sources.get(part, _NO_VERSION)
+            tags[f"dagster/input_event_pointer/{SOURCES}"] = self._latest_observation
         self._latest_events.pop(table, None)
         metadata = {**self._metadata(table, part), "recomputed": recomputed}
         return dg.AssetMaterialization(
             table.name, partition=key_of(part) if part else None, metadata=metadata, tags=tags
         )
+
+    def report_changed_sources(self, wanted: Mapping[Part, str]) -> None:
+        """Make Dagster show as stale the stored replies whose inputs are no longer the `wanted` ones."""
+        for cell, stored in self._store.parts(RESPONSES).items():
+            change = fingerprint(stored.version, wanted.get(cell), self._versions(RESPONSES).get(cell))
+            if stored.inputs != wanted.get(cell) and change != self._sources.get(cell):
+                observation = dg.AssetObservation(SOURCES, partition=key_of(cell), tags={_DATA_VERSION: change})
+                self._instance.report_runless_asset_event(observation)
+
+    def is_unchecked(self, table: Table) -> bool:
+        key = dg.AssetCheckKey(dg.AssetKey(table.name), SCHEMA_CHECK)
+        return not self._instance.event_log_storage.get_asset_check_execution_history(key, limit=1)
 
     def latest_event(self, table: Table) -> dg.EventLogRecord | None:
         if table not in self._latest_events:
@@ -69,8 +88,11 @@ class Ledger:
     def _version(self, asset: TableAsset, table: Table, part: Part) -> str:
         parts = self._store.parts(table)
         own = [parts[part].version] if part in parts else [] if part else sorted(p.version for p in parts.values())
+        upstream = [self._upstream_version(dep, part) for dep in asset.deps]
+        if table is RESPONSES and part in self._sources:
+            upstream.append(self._sources[part])
         # Dagster calls a part stale once anything upstream has a new version, so it then needs a new one too.
-        return fingerprint(own, [self._upstream_version(dep, part) for dep in asset.deps]) if own else _NO_VERSION
+        return fingerprint(own, upstream) if own else _NO_VERSION
 
     def _upstream_version(self, dep: Table, part: Part) -> str:
         versions = self._versions(dep)
@@ -85,10 +107,20 @@ class Ledger:
 
     def _fetch_versions(self, table: Table) -> dict[Part, str]:
         if partitions_of(table):
-            tags = self._instance.event_log_storage.get_latest_tags_by_partition(
-                dg.AssetKey(table.name), dg.DagsterEventType.ASSET_MATERIALIZATION, [_DATA_VERSION]
-            )
-            return {part_of(key): found[_DATA_VERSION] for key, found in tags.items()}
+            return self._partition_versions(table.name, dg.DagsterEventType.ASSET_MATERIALIZATION)
         latest = self.latest_event(table)
         event = latest.asset_materialization if latest else None
         return {(): (event.tags or {}).get(_DATA_VERSION, "")} if event else {}
+
+    @cached_property
+    def _sources(self) -> dict[Part, str]:
+        return self._partition_versions(SOURCES, dg.DagsterEventType.ASSET_OBSERVATION)
+
+    @cached_property
+    def _latest_observation(self) -> str:
+        records = self._instance.fetch_observations(dg.AssetKey(SOURCES), limit=1).records
+        return str(records[0].storage_id) if records else "NULL"
+
+    def _partition_versions(self, name: str, kind: dg.DagsterEventType) -> dict[Part, str]:
+        tags = self._instance.event_log_storage.get_latest_tags_by_partition(dg.AssetKey(name), kind, [_DATA_VERSION])
+        return {part_of(key): found[_DATA_VERSION] for key, found in tags.items()}

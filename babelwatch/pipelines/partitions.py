@@ -1,7 +1,7 @@
 """Dagster's partitions, and their keys for the store's parts."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from urllib.parse import unquote
 
 import dagster as dg
@@ -36,23 +36,13 @@ def part_of(key: str) -> Part:
     return tuple(unquote(value) for value in reversed(key.split("|")))
 
 
-def set_partitions(instance: dg.DagsterInstance, columns: tuple[str, ...], parts: Collection[Part]) -> None:
-    """Make Dagster's partitions for these columns exactly those that `parts` need."""
+def add_partitions(instance: dg.DagsterInstance, columns: tuple[str, ...], parts: Collection[Part]) -> None:
     for position, name in enumerate(columns):
-        needed = {escape(part[position]) for part in parts}
-        known = set(instance.get_dynamic_partitions(name))
-        if needed - known:
-            instance.add_dynamic_partitions(name, sorted(needed - known))
-        for key in known - needed:
+        if new := {escape(part[position]) for part in parts}.difference(instance.get_dynamic_partitions(name)):
+            instance.add_dynamic_partitions(name, sorted(new))
+
+
+def drop_other_partitions(instance: dg.DagsterInstance, columns: tuple[str, ...], parts: Collection[Part]) -> None:
+    for position, name in enumerate(columns):
+        for key in set(instance.get_dynamic_partitions(name)) - {escape(part[position]) for part in parts}:
             instance.delete_dynamic_partition(name, key)
-
-
-def range_tags(instance: dg.DagsterInstance, cells: Iterable[Part]) -> dict[str, str]:
-    """Run tags for the smallest rectangle around `cells`. Ranges follow the order in which partitions were added."""
-    corners = []
-    for name, values in zip(BY_CELL, zip(*cells, strict=True), strict=True):
-        needed = set(values)
-        ordered = [value for value in map(unquote, instance.get_dynamic_partitions(name)) if value in needed]
-        corners.append((ordered[0], ordered[-1]))
-    start, end = zip(*corners, strict=True)
-    return {"dagster/asset_partition_range_start": key_of(start), "dagster/asset_partition_range_end": key_of(end)}

@@ -18,6 +18,7 @@ from babelwatch.settings.recorded import ReadOptions
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.batches import split_into_batches
 from babelwatch.store.home import Home
+from babelwatch.store.places import Place, readable
 from babelwatch.store.tables import part_positions
 from babelwatch.tables.responses import DEFAULT_SUITE, REPLY_KEY, RESPONSES
 from babelwatch.tables.table import BY_CELL, Part
@@ -32,7 +33,9 @@ class Register:
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self.files = home.read_state().files
+        state = home.read_state()
+        self.files = state.files
+        self._removed = set(state.removed)
         self._unsaved: dict[str, bytes] = {}
 
     def update(
@@ -62,16 +65,18 @@ class Register:
             if file.reading in self._unsaved:
                 write_atomically(self._copy(file), self._unsaved.pop(file.reading))
         self._home.update_state(files=self.files)
-        for unused in set(self._home.recorded.glob("*")) - {self._copy(file) for file in self.files}:
-            if unused.name.endswith((".rows.parquet", ".partial")):
-                unused.unlink()
+        present = {path.name for path in self._home.recorded.glob("*")}
+        for unused in present - {self._copy(file).name for file in self.files}:
+            if unused.endswith((".rows.parquet", ".partial")):
+                (self._home.recorded / unused).unlink()
 
     def cells(self) -> dict[Part, list[RecordedCell]]:
         """For each cell, every file's share of it."""
         shares: dict[Part, list[RecordedCell]] = {}
         for file in self.files:
             for cell in file.cells:
-                shares.setdefault((cell.model, cell.language), []).append(cell)
+                if cell.model not in self._removed:
+                    shares.setdefault((cell.model, cell.language), []).append(cell)
         return shares
 
     def batches(self, cells: Iterable[Part]) -> Iterable[list[Part]]:
@@ -157,12 +162,13 @@ class Register:
                 if (cell.model, cell.language) in wanted:
                     languages.setdefault(cell.model, []).append(cell.language)
             if languages:
-                source = io.BytesIO(self._unsaved[file.reading]) if file.reading in self._unsaved else self._copy(file)
+                unsaved = self._unsaved.get(file.reading)
+                source = io.BytesIO(unsaved) if unsaved else readable(self._copy(file))
                 filters = [[("model", "==", model), ("language", "in", tags)] for model, tags in languages.items()]
                 pieces.append(pd.read_parquet(source, filters=filters).assign(file=str(file.path)))
         return pd.concat(pieces, ignore_index=True)
 
-    def _copy(self, file: RecordedFile) -> Path:
+    def _copy(self, file: RecordedFile) -> Place:
         return self._home.recorded / f"{file.reading}.rows.parquet"
 
 

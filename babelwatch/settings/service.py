@@ -26,7 +26,7 @@ class DiscoverySettings(ModelSettings):
 
     def model_for(self, found: str) -> ModelSettings:
         fields = {name: getattr(self, name) for name in ModelSettings.model_fields}
-        return ModelSettings(**fields | {"name": self.name + found, "model": found})
+        return ModelSettings.model_validate(fields | {"name": self.name + found, "model": found})
 
 
 class ScheduleSettings(Section):

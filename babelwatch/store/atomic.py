@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from babelwatch.store.places import Place
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -22,6 +24,10 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+def write_atomically(path: Place, content: bytes) -> None:
+    if isinstance(path, Path):
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    else:
+        # An object store shows an upload only once it is whole.
+        path.fs.pipe_file(path.path, bytes(content))

@@ -4,7 +4,9 @@ import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 import pandas as pd
@@ -15,12 +17,17 @@ from babelwatch.fingerprints import rows_fingerprint
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.batches import split_into_batches
 from babelwatch.store.home import FORMAT_VERSION
+from babelwatch.store.places import Place, fetch_each, readable
 from babelwatch.tables.table import Part, Table
+
+if TYPE_CHECKING:
+    from upath import UPath
 
 Figures = dict[str, float | int | str]
 
 _FILE_NAME = "data.parquet"
 _FOOTER_KEY = b"babelwatch"
+_TAIL_BYTES = 1 << 16
 _PANDAS_TYPES = {pa.large_string(): pd.StringDtype(), pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
 
 
@@ -46,12 +53,12 @@ class StoredPart:
 class Store:
     """One profile's view of the tables. It remembers footers, so open it under the home's lock."""
 
-    def __init__(self, folder: Path, profile: str) -> None:
+    def __init__(self, folder: Place, profile: str) -> None:
         self._folder = folder
         self._profile = profile
         self._parts: dict[str, dict[Part, StoredPart]] = {}
 
-    def folder(self, table: Table) -> Path:
+    def folder(self, table: Table) -> Place:
         # Profiles lie in separate folders, so that reading a table's folder never pools them.
         return self._folder / self._profile / table.name if table.per_profile else self._folder / table.name
 
@@ -63,7 +70,7 @@ class Store:
     ) -> pd.DataFrame:
         """The stored rows of `parts`, or of the whole table. A part may be a prefix, such as a model."""
         names = list(table.columns if columns is None else columns)
-        pieces = [self._read_part(table, part, names) for part in self.matching(table, parts)]
+        pieces = fetch_each(self._folder, partial(self._read_part, table, names), self.matching(table, parts))
         if not pieces:
             return table.empty()[names]
         rows = pa.concat_tables(pieces).select(names).to_pandas(types_mapper=_PANDAS_TYPES.get, ignore_metadata=True)
@@ -109,28 +116,31 @@ class Store:
         self._write_part(table, part, _to_arrow(table, table.empty()), inputs, 0, {})
 
     def delete(self, table: Table, part: Part) -> None:
-        folder = self._path(table, part).parent
-        shutil.rmtree(folder)
+        path = self._path(table, part)
         self._known_parts(table).pop(part, None)
-        if len(part) > 1 and not any(folder.parent.iterdir()):
-            folder.parent.rmdir()
+        if not isinstance(path, Path):
+            path.unlink()
+            return
+        shutil.rmtree(path.parent)
+        if len(part) > 1 and not any(path.parents[1].iterdir()):
+            path.parents[1].rmdir()
 
     def _known_parts(self, table: Table) -> dict[Part, StoredPart]:
         if table.name not in self._parts:
             folder = self.folder(table)
             pattern = "/".join([*(f"{column}=*" for column in table.partitioned_by), _FILE_NAME])
-            self._parts[table.name] = {
-                tuple(unquote(name.partition("=")[2]) for name in path.relative_to(folder).parts[:-1]): _footer(path)
-                for path in folder.glob(pattern)
-            }
+            paths: list[Place] = list(folder.glob(pattern))
+            folders = slice(-1 - len(table.partitioned_by), -1)
+            parts = (tuple(unquote(name.partition("=")[2]) for name in path.parts[folders]) for path in paths)
+            self._parts[table.name] = dict(zip(parts, fetch_each(folder, _footer, paths), strict=True))
         return self._parts[table.name]
 
-    def _path(self, table: Table, part: Part) -> Path:
+    def _path(self, table: Table, part: Part) -> Place:
         names = (f"{column}={quote(value, safe='')}" for column, value in zip(table.partitioned_by, part, strict=True))
         return self.folder(table).joinpath(*names, _FILE_NAME)
 
-    def _read_part(self, table: Table, part: Part, names: list[str]) -> pa.Table:
-        with pq.ParquetFile(self._path(table, part)) as file:
+    def _read_part(self, table: Table, names: list[str], part: Part) -> pa.Table:
+        with pq.ParquetFile(readable(self._path(table, part))) as file:
             values = file.read([name for name in names if name not in table.partitioned_by], use_threads=False)
         for column, value in zip(table.partitioned_by, part, strict=True):
             values = values.append_column(column, pa.repeat(pa.scalar(value, pa.large_string()), values.num_rows))
@@ -148,8 +158,15 @@ class Store:
         self._known_parts(table)[part] = stored
 
 
-def _footer(path: Path) -> StoredPart:
-    return StoredPart(**json.loads(pq.read_metadata(path).metadata[_FOOTER_KEY]))
+def _footer(path: Place) -> StoredPart:
+    source = path if isinstance(path, Path) else _tail(path)
+    return StoredPart(**json.loads(pq.read_metadata(source).metadata[_FOOTER_KEY]))
+
+
+def _tail(path: "UPath") -> pa.BufferReader:
+    """Enough of the end of a remote file to hold its footer, whose length stands before the last four bytes."""
+    tail = path.fs.cat_file(path.path, start=-_TAIL_BYTES)
+    return pa.BufferReader(tail if int.from_bytes(tail[-8:-4], "little") + 8 <= len(tail) else path.read_bytes())
 
 
 def _to_arrow(table: Table, rows: pd.DataFrame) -> pa.Table:

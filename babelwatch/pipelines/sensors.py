@@ -1,0 +1,123 @@
+"""The sensor that keeps results current, and pays only for models that are news."""
+
+import time
+from collections.abc import Collection
+from datetime import UTC, datetime
+
+import dagster as dg
+
+from babelwatch.assets.input_checks import check_inputs
+from babelwatch.assets.responses import responses
+from babelwatch.errors import InputError
+from babelwatch.pipelines.jobs import MODEL_TAG, models_of, update, update_config, update_requests
+from babelwatch.pipelines.ledger import Ledger
+from babelwatch.pipelines.liveness import fail_killed_runs, unfinished_runs
+from babelwatch.pipelines.planning import plan_run, register_partitions
+from babelwatch.pipelines.schedules import checked_schedule
+from babelwatch.progress import printable
+from babelwatch.project import Project
+from babelwatch.resources.project import ProjectResource
+from babelwatch.tables.responses import RESPONSES
+from babelwatch.watching.discovery import discover, unreachable
+from babelwatch.watching.files import refuse_growing_files, watched_files
+from babelwatch.watching.memory import SUMMARIES, Memory
+from babelwatch.watching.sources import costs_money, mark_seen, news
+
+_NAME = "new_models"
+_SECONDS_BETWEEN_PROBES = 60
+
+
+@dg.sensor(name=_NAME, job=update, minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
+def new_models(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.SensorResult:
+    """Runs a model that is added to the settings or discovered, and files of replies that are new or changed."""
+    memory = Memory.model_validate_json(context.cursor or "{}")
+    try:
+        requests = _tick(context.instance, project, memory)
+        reason = " ".join([*memory.discovery_problems, *memory.reasons]) or "All results are current."
+    except InputError as error:
+        requests, reason = [], str(error)
+    return dg.SensorResult(requests, None if requests else printable(reason), memory.model_dump_json())
+
+
+def take_stock(project: Project, instance: dg.DagsterInstance) -> None:
+    """Make the partitions, so that they can be chosen. What a home has at first sight is no news. Hold its lock."""
+    check_inputs(project, will_send=False)
+    register_partitions(project, instance)
+    if project.home.read_state().seen is None:
+        mark_seen(project)
+
+
+def _tick(instance: dg.DagsterInstance, resource: ProjectResource, memory: Memory) -> list[dg.RunRequest]:
+    home = resource.locate_home()
+    with home.locks.lull() as is_quiet:
+        if not is_quiet:
+            raise InputError("A run is at work. The sensor looks again afterwards.")
+        fail_killed_runs(instance, home)
+        busy = {run.tags.get(MODEL_TAG) for run in unfinished_runs(instance)}
+        if None in busy:
+            raise InputError("A run is at work. The sensor looks again afterwards.")
+        project = resource.open()
+        if project.settings.discover and home.read_state().seen is not None and time.time() >= memory.next_discovery:
+            memory.next_discovery = time.time() + _SECONDS_BETWEEN_PROBES
+            memory.discovery_problems = discover(project)
+            project = resource.open()
+        files = watched_files(project)
+        last_runs = [instance.get_run_ids(limit=1), sorted(map(str, busy))]
+        if not memory.should_look(
+            files, [project.profile, home.read_state().removed, home.read_state().discovered], last_runs
+        ):
+            return []
+        try:
+            refuse_growing_files(files)
+            checked_schedule(project)
+            take_stock(project, instance)
+            return _look(project, instance, memory, busy)
+        except InputError as error:
+            memory.reasons = [str(error)]
+            return []
+
+
+def _look(
+    project: Project, instance: dg.DagsterInstance, memory: Memory, busy: Collection[str | None]
+) -> list[dg.RunRequest]:
+    _respect_cancelling(project, instance, memory)
+    wanted = responses.wanted(project)
+    Ledger(instance, project.store).report_changed_sources(wanted)
+    plan = plan_run(project, instance)
+    known = {model for model, _ in wanted.keys() | project.store.parts(RESPONSES).keys()}
+    behind = {model for model, _ in plan.cells} & known
+    mark_seen(project, known - behind - set(busy))
+    behind.difference_update(busy)
+
+    new = news(project)
+    if unpaid := {model for model in behind if costs_money(project, model) and model not in new}:
+        memory.reasons.append(
+            f"Left to you, as it may cost money: outdated cells of {', '.join(sorted(unpaid))}. "
+            "Materialize them, or do `babelwatch run`."
+        )
+    tasks = behind - unpaid
+    memory.keep_attempts_of({*tasks, *filter(None, busy), *([SUMMARIES] if plan.summaries or plan.unannounced else [])})
+    tasks = set(filter(memory.may_try, sorted(tasks)))
+    for model, problem in unreachable([model for model in project.settings.models if model.name in tasks]).items():
+        tasks.remove(model)
+        memory.wait(_SECONDS_BETWEEN_PROBES, problem)
+    if tasks:
+        memory.count_attempt(tasks)
+        return update_requests(project.home, sorted(tasks))
+    if (plan.summaries or plan.unannounced) and not busy and memory.may_try(SUMMARIES):
+        memory.count_attempt([SUMMARIES])
+        return [dg.RunRequest(run_config=update_config(summaries_only=True))]
+    return []
+
+
+def _respect_cancelling(project: Project, instance: dg.DagsterInstance, memory: Memory) -> None:
+    """A run that someone has stopped is not launched again."""
+    since = datetime.fromtimestamp(memory.cancellations_heeded_until, UTC)
+    memory.cancellations_heeded_until = time.time()
+    tags = {"dagster/sensor_name": _NAME}
+    for run in instance.get_runs(
+        dg.RunsFilter(statuses=[dg.DagsterRunStatus.CANCELED], tags=tags, updated_after=since)
+    ):
+        models = models_of(run)
+        mark_seen(project, models)
+        memory.give_up(models or [SUMMARIES])

@@ -1,0 +1,1 @@
+"""What the service watches: files, endpoints, and which models are news."""
