@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from babelwatch.identification.catalogue import COLUMN, Target
+from babelwatch.identification.characters import SCRIPT
 from babelwatch.identification.labels import NEUTRAL
 from babelwatch.identification.names import TIE_BREAK, Roles, roles_of
 from babelwatch.identification.second_opinion import corrections
@@ -18,10 +19,11 @@ from babelwatch.identification.words import Words
 _INTO_EXPECTED, _INTO_ALLOWED, _INTO_ENGLISH, _INTO_OTHER = 40, 60, 120, 290
 _INTO_WIDESPREAD = {"en": _INTO_ENGLISH, "ru": 240, "zh": 260, "ar": 260}
 """The language that models know best in each shared script."""
-_FOREIGN_WORD = 15
+_FOREIGN_WORD = 8
 """Added to each word in any foreign language, so that chance does not add up along a line."""
 _SUITS, _SUITS_ALONE = 200, 135
 _MORE_THAN_A_NAME = 50
+_WITHOUT_KANA = 60
 _CLEAR_LINE = 400
 _SHORT_QUOTE = 15
 _QUOTATION = re.compile(r'"[^"]*+"?|[“„«「『《(（][^“”„«»「」『』《》()（）]*+[“”»」』》)）]?')
@@ -40,6 +42,7 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
     accepted = np.array([language in target.names for language in languages])
     roles = roles_of(words)
     gaps = (words.costs.gaps + np.int16(_FOREIGN_WORD) * ~accepted[: len(COLUMN)]).take(words.entry, axis=0)
+    gaps[_in_sentence_without_kana(words), COLUMN["ja"]] += _WITHOUT_KANA
     if target.unlisted:
         more = (unlisted_gaps(words, roles.doubtful, *item, fasttext_model) for item in target.unlisted.items())
         gaps = np.column_stack([gaps, *more])
@@ -56,6 +59,17 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
         span = words.of_line(line)
         labels[span][(words.script[span] == script) & ~roles.capitalised[span] & ~roles.acronym[span]] = lines[line]
     return Decision(languages, labels, lines)
+
+
+def _in_sentence_without_kana(words: Words) -> np.ndarray:
+    """Japanese may write a heading or a list in kanji alone, but hardly a sentence."""
+    han = words.script == SCRIPT["Hani"]
+    if not han.any():
+        return han
+    following = words.tokens.codes[words.end]
+    stops = (following == ord("。")) | (following == ord("，"))
+    sentence = (words.per_line(stops) > 0) & (words.per_line(words.script == SCRIPT["Kana"]) == 0)
+    return han & sentence[words.line] & (following != ord("、"))
 
 
 def _decode(words: Words, evidence: np.ndarray, roles: Roles, target: Target, accepted: np.ndarray) -> np.ndarray:

@@ -12,11 +12,13 @@ from babelwatch.identification.words import Words
 
 # An ordinary word is common in its own language, and distinctive: much rarer in unrelated ones.
 _VERY_COMMON, _COMMON, _ONE_LETTER_WORD = 450, 520, 250
-_DISTINCTIVE, _GERMAN_NOUN = 170, 190
+_DISTINCTIVE_AMONG_MANY, _DISTINCTIVE, _GERMAN_NOUN = 110, 170, 190
+_LONG_HEADING = 5
 _LONGEST_PARTICLE = 3
 _MAY_BE_CUT = 150
 """Characters, from which a reply may have run out of tokens in the middle of a word."""
-_OPENER_WEIGHT, _FAINT_WEIGHT, TIE_BREAK = 300, 60, 1
+# Only from the opener's weight can one word alone bring about a switch of language.
+TIE_BREAK, _FAINT_WEIGHT, _SUPPORTING_WEIGHT, _OPENER_WEIGHT = 1, 60, 140, 300
 _LIST_ITEM_OR_TITLE = re.compile(r"\s*+(?:(?:[-+•]|\*(?!\*)|\d++[.)])[^:：\n]*+(?:$|[:：]\W*+\w)|\||_)")
 _MARKED_HEADING = re.compile(r"^\s*+(?:#|\*\*|\[)|:\s*+$")
 
@@ -83,19 +85,22 @@ def roles_of(words: Words) -> Roles:
 
     # Of the languages that intrude, English is the one that writes its headings In Title Case.
     telling = (best < RARE) & (spread > _DISTINCTIVE)
-    english = telling & _likeliest_in("en", words)
+    # A long heading needs less of each word.
+    long = (np.diff(words.line_starts, append=len(best)) >= _LONG_HEADING)[words.line]
+    english = _likeliest_in("en", words) & (telling | (long & (best < RARE) & (spread > _DISTINCTIVE_AMONG_MANY)))
     titled = _in_heading(words, shape, doubtful, english, ordinary) & ~shape.inner_capitals
     shouted = _in_run_of_capitals(shape) | (
         _in_heading(words, shape, doubtful, ordinary, ordinary) & shape.all_capitals
     )
     as_prose = (titled | shouted) & ~shape.letter
-    doubtful &= ~(as_prose & np.where(shouted, ordinary, telling))
+    doubtful &= ~(as_prose & np.where(shouted, ordinary, telling | english))
 
     one_letter_word = shape.letter & (best < _ONE_LETTER_WORD) & (following == ord(" "))
     one_letter_word &= _next(shape.joined & ~capital & ~shape.letter)
-    faint = one_letter_word | (fragment & ~capital) | (lone & shape.opens_sentence & (best < _COMMON))
-    faint |= particle & _previous(shape.opens_sentence) & ~shape.letter
-    weight = np.where(doubtful, np.where(faint, _FAINT_WEIGHT, TIE_BREAK), IMPOSSIBLE).astype(np.int16)
+    weight = np.where(doubtful, TIE_BREAK, IMPOSSIBLE).astype(np.int16)
+    weight[(fragment & ~capital) | (particle & _previous(shape.opens_sentence) & ~shape.letter)] = _FAINT_WEIGHT
+    first_word = capital & shape.opens_sentence & ~(in_name | shape.inner_capitals | shape.letter | fragment)
+    weight[doubtful & (one_letter_word | first_word)] = _SUPPORTING_WEIGHT
     weight[opener & ~noun & ~shape.whole_line] = _OPENER_WEIGHT
     acronym = shape.inner_capitals & ~as_prose & doubtful
     return Roles(
@@ -147,12 +152,14 @@ def _in_bare_sentence(words: Words, doubtful: np.ndarray, ordinary: np.ndarray) 
 def _in_heading(
     words: Words, shape: _Shapes, doubtful: np.ndarray, telling: np.ndarray, ordinary: np.ndarray
 ) -> np.ndarray:
-    """Lines of capitalised words alone, at least half of them telling, that neither list nor quote a name."""
+    """Lines of capitalised words alone, many of them telling, that neither list nor quote a name."""
     size = np.diff(words.line_starts, append=len(doubtful))
     bare = words.per_line(~doubtful) == 0
     heading = bare & (size >= 2) & ~shape.quoted[words.line_starts]
     if heading.any():
-        heading &= (2 * words.per_line(telling) >= size) & (words.per_line(ordinary & telling) > 0)
+        heading &= (np.where(size >= 2 * _LONG_HEADING, 3, 2) * words.per_line(telling) >= size) & (
+            words.per_line(ordinary & telling) > 0
+        )
         first, last = words.line_span()
         text = words.text[words.line_starts]
         continues = bare & _previous(bare) & (text == _previous(text)) & _same_paragraph(words, first, last)

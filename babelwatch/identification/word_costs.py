@@ -22,7 +22,7 @@ IMPOSSIBLE = 900
 """The gap of a word in a script that the language does not use."""
 
 _SPELLING_WEIGHT = 0.2
-_MOST_FOR_SPELLING = 200
+_MOST_FOR_SPELLING = 260
 _MOST_IN_ONE_SCRIPT = 500
 _OTHER_SCRIPT = 100
 _KNOWN_BY_SCRIPT = 400

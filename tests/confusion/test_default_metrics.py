@@ -55,7 +55,7 @@ def test_an_allowed_language_keeps_its_label_and_passes():
 
 def test_neutral_terms_match_whole_words_in_any_case_and_inside_unspaced_text():
     texts, expected = (
-        ["请打开Quick  notes查看。", "Ouvrez quick notes demain.", "请打开你的quick notebooks查看。"],
+        ["请打开Quick  notes查看。", "Vous pouvez ouvrir quick notes demain.", "请打开你的quick notebooks查看。"],
         ["zh", "fr", "zh"],
     )
     assert measured(texts, expected)["word_pass"].tolist() == [False, False, False]
