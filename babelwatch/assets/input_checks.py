@@ -51,12 +51,7 @@ def _check_endpoints(project: Project) -> None:
     """Only an endpoint that has something to be asked needs its key and its price."""
 
     def problem(endpoint: EndpointSettings) -> str | None:
-        if project.options.max_cost is not None and endpoint.price is None:
-            return (
-                f"--max-cost needs the price of {endpoint.name}. "
-                "Set it per million tokens, as in `price: {input: 0.5, output: 1.5}`; a free endpoint has zeros."
-            )
-        return key_problem(endpoint)
+        return key_problem(endpoint) or project.client.budget.price_problem(endpoint)
 
     if any(map(problem, [*project.settings.models, *project.settings.judges])):
         problems = [problem(estimate.endpoint) for estimate in estimate_requests(project) if estimate.requests]

@@ -48,9 +48,14 @@ def dry_run(home: Home, config: Path | None, options: RunOptions, files: Files) 
 
 def compute(project: Project) -> None:
     """Hold the home's lock."""
+    from dagster import DagsterExecutionInterruptedError
+
     from babelwatch.pipelines.launching import bring_up_to_date
 
-    recomputed = bring_up_to_date(project)
+    try:
+        recomputed = bring_up_to_date(project)
+    except DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
     project.store = Store(project.home.tables, project.profile)
     tables = all_tables()
     cells = [f"{name} {count:,}" for name, count in recomputed.items() if tables[name].partitioned_by == BY_CELL]

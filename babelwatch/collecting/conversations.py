@@ -29,7 +29,7 @@ class Conversation:
 
 def conversations_by_language(prompts: pd.DataFrame) -> dict[str, list[Conversation]]:
     values = prompts.sort_values(PROMPT_KEY)[[*_IDENTITY, "system", "prompt", "extra"]]
-    rows = values.to_numpy(dtype=object, na_value=None).tolist()
+    rows = values.astype(object).where(values.notna(), None).to_numpy().tolist()
     turns = {identity: list(own) for identity, own in groupby(rows, itemgetter(*range(len(_IDENTITY))))}
     taken: Counter[tuple[str, str]] = Counter()
     by_language: dict[str, list[Conversation]] = {}

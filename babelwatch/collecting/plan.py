@@ -9,6 +9,7 @@ from babelwatch.collecting.cell_inputs import CellInputs, stored_live_cells
 from babelwatch.collecting.conversations import Conversation, conversations_by_language
 from babelwatch.collecting.replay import Replay
 from babelwatch.endpoints import identity
+from babelwatch.errors import InputError
 from babelwatch.fingerprints import fingerprint, rows_fingerprint
 from babelwatch.run_options import RunOptions
 from babelwatch.settings.endpoints import ModelSettings
@@ -42,9 +43,7 @@ class LivePlan:
         self._store = store
         self._stored = stored_live_cells(store)
         self._rounds = self._read_rounds()
-        self.snapshots = self._latest_snapshots()
-        if options.snapshot:
-            self.snapshots |= dict.fromkeys(self.models.keys() & (options.models or self.models), options.snapshot)
+        self.snapshots = self._current_snapshots(options)
 
     def inputs(self, recorded: Mapping[Part, object]) -> dict[Part, CellInputs]:
         """For each cell that has live rows or is to have them. `recorded` stands for each cell's recorded rows."""
@@ -94,7 +93,7 @@ class LivePlan:
     @cached_property
     def _asked(self) -> dict[Part, tuple[str, int]]:
         """Each open cell's `asked` and `extent`."""
-        cells = {}
+        cells: dict[Part, tuple[str, int]] = {}
         for language, prompts in self._prompts.groupby("language") if self.models else ():
             texts = rows_fingerprint(prompts.sort_values(PROMPT_KEY, ignore_index=True))
             extent = int(prompts.loc[prompts["turn"] == 1, "suite"].value_counts().clip(upper=self.limit).sum())
@@ -123,8 +122,17 @@ class LivePlan:
                 rounds.setdefault((model, language), set()).add((suite, snapshot))
         return rounds
 
-    def _latest_snapshots(self) -> dict[str, str]:
+    def _current_snapshots(self, options: RunOptions) -> dict[str, str]:
         known = {name: {DEFAULT_SNAPSHOT} for name in self.models}
         for (model, _), rounds in self._rounds.items():
             known[model].update(snapshot for _, snapshot in rounds)
-        return {name: in_order(snapshots)[-1] for name, snapshots in known.items()}
+        current = {name: in_order(snapshots)[-1] for name, snapshots in known.items()}
+        if given := options.snapshot:
+            for name in sorted(known.keys() & (options.models or known)):
+                if given not in known[name] and in_order({given, current[name]})[-1] != given:
+                    raise InputError(
+                        f"--snapshot {given} sorts before {current[name]!r}, the latest snapshot of {name}, so the "
+                        "summaries would not use its replies. Choose a name that sorts after it."
+                    )
+                current[name] = given
+        return current

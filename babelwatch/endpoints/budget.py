@@ -3,6 +3,7 @@
 import asyncio
 
 from babelwatch import progress
+from babelwatch.settings.endpoints import EndpointSettings
 
 
 class Budget:
@@ -15,6 +16,14 @@ class Budget:
         """Says which cap, once one has stopped the run's requests."""
         self._reserved: list[float] = []
         self._settled = asyncio.Event()
+
+    def price_problem(self, endpoint: EndpointSettings) -> str | None:
+        if self._max_cost is None or endpoint.price:
+            return None
+        return (
+            f"--max-cost needs the price of {endpoint.name}. "
+            "Set it per million tokens, as in `price: {input: 0.5, output: 1.5}`; a free endpoint has zeros."
+        )
 
     async def reserve(self, estimate: float) -> bool:
         """Whether one more request fits. If so, its estimated cost is set aside until `settle`."""

@@ -97,6 +97,7 @@ class Client:
             elif planned.unknown_tokens or key not in seen:
                 seen.add(key)
                 estimate.add(planned)
+        self.cache.close()
         return list(estimates.values())
 
     def _endpoint(self, settings: EndpointSettings) -> "Endpoint":

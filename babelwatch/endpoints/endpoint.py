@@ -43,7 +43,7 @@ class Endpoint:
         self._losses_in_a_row = 0
         self._has_told_of_a_loss = False
         self._stopped: str | None = None
-        if problem := key_problem(settings):
+        if problem := key_problem(settings) or budget.price_problem(settings):
             self._stop(problem)
 
     async def ask(self, request: Request) -> Completion:

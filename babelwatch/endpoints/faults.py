@@ -43,8 +43,7 @@ _NO_CREDIT = re.compile("insufficient_quota|insufficient.balance|credit balance"
 _BAD_KEY = re.compile("invalid_api_key|api_key_invalid|api key not valid", re.IGNORECASE)
 _NO_MODEL = re.compile("model_not_found|invalid model|not a valid model", re.IGNORECASE)
 _POLICY = re.compile(
-    "content.(filter|policy|management policy|exists risk)|usage polic|ResponsibleAIPolicy|data_inspection_failed"
-    "|was flagged",
+    "content.(filter|policy|management policy|exists risk)|ResponsibleAIPolicy|data_inspection_failed|was flagged",
     re.IGNORECASE,
 )
 _CONTEXT = re.compile(

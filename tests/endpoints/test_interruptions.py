@@ -1,0 +1,99 @@
+"""Runs as processes of their own, which are interrupted and killed."""
+
+import asyncio
+import json
+import random
+import signal
+import threading
+from collections import Counter
+
+from tests.endpoints.support import prompts_in
+from tests.servers.chat import HANG_UP, Answer, echo, error, reply
+from tests.support import babelwatch, read_table, start_babelwatch
+
+CONCURRENCY = 8
+PASSING_FAULTS = [
+    error(200),
+    error(500),
+    error(429, headers={"Retry-After": "0"}),
+    error(503, headers={"Retry-After": "Thu, 01 Jan 2026 00:00:00 GMT"}),
+    Answer({"choices": []}),
+    Answer("<html>Bad gateway</html>"),
+    Answer(json.dumps(reply("Cut off").body)[:50]),
+    HANG_UP,
+]
+FINAL_ANSWERS = {
+    "en 1": (reply(None, "length"), "truncated", ""),
+    "en 2": (reply("Half a", "length"), "truncated", "Half a"),
+    "en 3": (reply(None, "content_filter"), "blocked", ""),
+    "en 4": (error(400, code="content_policy_violation"), "blocked", ""),
+    "en 5": (error(400, code="context_length_exceeded"), "failed", ""),
+    "en 6": (reply(None, refusal="I would rather not."), "ok", "I would rather not."),
+    "en 7": (reply("<think>Hmm</think>Yes", usage=None), "ok", "Yes"),
+    "en 8": (reply([{"type": "text", "text": "a\x00\u2028\ud800"}]), "ok", "a\x00\u2028\ufffd"),
+}
+
+
+def test_faults_and_three_kills_lose_nothing_and_repeat_only_what_was_in_flight(serve, folder):
+    chance, answered, kill_at, run = random.Random(0), [], [], None
+
+    def script(asked):
+        if chance.random() < 0.2:
+            return chance.choice(PASSING_FAULTS)
+        answered.append(asked.prompt)
+        if len(answered) in kill_at:
+            run.kill()
+        return FINAL_ANSWERS[asked.prompt][0] if asked.prompt in FINAL_ANSWERS else echo(asked)
+
+    talks = [{"id": f"talk {n}", "language": "fr", "messages": [f"first {n}", f"second {n}"]} for n in range(50)]
+    server = serve(script, latency=0.005)
+    folder.models({"base_url": server.url, "concurrency": CONCURRENCY, "max_retries": 20})
+    folder.suites(chat=prompts_in(["en", "de"], 100) + talks)
+    runs = []
+    for count in (60, 130, 200):
+        kill_at.append(count)
+        before = len(answered)
+        run = start_babelwatch(*folder.arguments)
+        output, _ = run.communicate(timeout=300)
+        assert run.returncode == -signal.SIGKILL, output
+        runs.append(answered[before:])
+    babelwatch(*folder.arguments)
+
+    rows = read_table(folder.home, "responses")
+    assert len(rows) == 300
+    assert len(server.requests) > 1.15 * len(answered)
+    for prompt, status, response in rows[["prompt", "status", "response"]].to_numpy():
+        assert (status, response) == FINAL_ANSWERS.get(prompt, (None, "ok", f"Reply to: {prompt}"))[1:]
+    seen = Counter()
+    for prompts in runs:
+        seen.update(prompts)
+        assert len(set(prompts)) == len(prompts)
+        assert sum(answered.count(prompt) > seen[prompt] for prompt in prompts) <= CONCURRENCY
+    assert len(answered) <= 300 + 3 * CONCURRENCY
+
+
+def test_ctrl_c_does_not_wait_for_replies_and_keeps_those_that_came(serve, folder):
+    stalled = threading.Event()
+
+    async def script(asked):
+        if len(server.requests) > 5:
+            stalled.set()
+            await asyncio.Event().wait()
+        return "Yes"
+
+    server = serve(script)
+    folder.models({"base_url": server.url, "concurrency": 1})
+    folder.suites(chat=prompts_in(["en"], 10))
+    # A shell starts background jobs with SIGINT ignored, and they would hand that down.
+    run = start_babelwatch(*folder.arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    try:
+        assert stalled.wait(120)
+        run.send_signal(signal.SIGINT)
+        output, _ = run.communicate(timeout=60)
+    finally:
+        run.kill()
+    assert run.returncode == 3, output
+    assert output.splitlines()[1:] == ["Error: Interrupted. Run again to go on from here."]
+    server.script = echo
+    assert list(folder.collect()["response"]).count("Yes") == 5
+    assert len(server.requests) == 11
