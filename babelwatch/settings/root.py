@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from babelwatch.settings.base import Section
+from babelwatch.settings.building import BuildingSettings
 from babelwatch.settings.detection import DetectionSettings
 from babelwatch.settings.endpoints import ModelSettings
 from babelwatch.settings.gates import Gates
@@ -35,6 +36,7 @@ class Settings(Section):
     inversion: InversionSettings = InversionSettings()
     gates: Gates = ()
     report: ReportSettings = ReportSettings()
+    building: BuildingSettings | None = None
     discover: tuple[DiscoverySettings, ...] = ()
     schedule: ScheduleSettings | None = None
 
