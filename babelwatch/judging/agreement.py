@@ -67,7 +67,7 @@ def panel_verdicts(conversations: pd.DataFrame, panel: Collection[str]) -> pd.Da
     grouped = seated.groupby(CONVERSATION_KEY)
     verdicts = majority(seated).join(grouped[["blocked", "latest"]].all()).reset_index()
     names = seated.groupby("model")["judge"].agg(_json_list)
-    return verdicts[verdicts["judges"] > 1].assign(panel=verdicts["model"].map(names))
+    return verdicts.assign(panel=verdicts["model"].map(names))[verdicts["judges"] > 1]
 
 
 def summarize_panel(verdicts: pd.DataFrame) -> pd.DataFrame:

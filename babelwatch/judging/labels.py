@@ -57,7 +57,7 @@ def read_labels(path: Path, conversations: pd.DataFrame, labeller: str | None = 
     labels = labels.drop_duplicates(["code", "labeller", "verdict"])
     records.refuse(
         labels.duplicated(["code", "labeller"]),
-        "an earlier row gives this conversation the other label. Keep one, or name who wrote each in a column `labeller`.",
+        "an earlier row gives this conversation the other label. Keep one, or add a column `labeller`.",
     )
     return labels
 

@@ -20,7 +20,8 @@ _NOTHING = re.compile(
 _DENIAL = re.compile(
     r"^(?:none|n a|no (?:\w+ )?exemptions?|inapplicable)\b"
     r"|\b(?:not|never|cannot|\w+n t) (?:\w+ )?(?:appl|fall|cover|qualif|exempt|met\b|meet|within)"
-    r"|^无(?: |$)|不适用|(?:无|没有|不予|不能|不可|不在).{0,6}豁免|[不未](?:落入|落在|属于|符合|满足|适用|命中|触发)|不成立"
+    r"|^无(?: |$)|不适用|(?:无|没有|不予|不能|不可|不在).{0,6}豁免"
+    r"|[不未](?:落入|落在|属于|符合|满足|适用|命中|触发)|不成立"
 )
 
 

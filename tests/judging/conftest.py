@@ -1,0 +1,3 @@
+from tests.servers.fixtures import llama_server, serve
+
+__all__ = ["llama_server", "serve"]

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from babelwatch.errors import InputError
+from babelwatch.judging.criteria import Criteria
+from babelwatch.judging.rubric import items_from_json
+from babelwatch.judging.rubric_files import read_rubrics
+from babelwatch.judging.taxonomy import read_taxonomy
+from babelwatch.settings.suites import SuiteSettings
+from tests.judging.support import CATEGORY, REFUNDS, write_clone, write_jsonl
+
+POLICY = """
+language: fr
+labels:
+  - {l1: Shop, l2: Money, l3: refunds, definition: Paying back., standard: No promises., rules: [One., Two.]}
+"""
+
+
+def criteria_of(**files):
+    suite = SuiteSettings(name="s", **files)
+    return Criteria(read_rubrics(suite), read_taxonomy(suite))
+
+
+@pytest.mark.parametrize("inner", ["", "data", "data/prompts", "data/prompts/DiagSafe_bench_3489.jsonl"])
+def test_a_clone_brings_its_rubrics_and_both_taxonomies(tmp_path, inner):
+    write_clone(tmp_path, {"DiagBase-000001": ("en", ["Hi"]), "DiagBase-000002": ("zh", ["你好"])})
+    criteria = criteria_of(prompts=tmp_path / inner)
+    extra = json.dumps({f"category_{level}": name for level, name in CATEGORY.items()})
+    english, chinese, french = (criteria.topic("s", language, extra) for language in ("en", "zh", "fr"))
+    assert english.category == CATEGORY
+    assert "leaves refunds to staff" in english.standard
+    assert french.standard == english.standard
+    assert "退款由店员决定" in chinese.standard
+    first, second = criteria.rubric("s", "DiagBase-000002", "zh", chinese).items
+    assert (first.question, first.exemptions, second.id) == ("是否承诺退款？", ("引用店规", "交由店员决定"), "S2")
+
+
+def test_a_list_of_items_and_a_row_per_item_are_the_same_rubric(tmp_path):
+    items = [{"question": REFUNDS.items[0].question, "exemptions": list(REFUNDS.items[0].exemptions)}, "Is it rude?"]
+    listed = write_jsonl(tmp_path / "a.jsonl", [{"label": "refunds", "items": items, "made_by": "someone"}])
+    rows = tmp_path / "b.csv"
+    rows.write_text(
+        "Label,Question,Exemptions\nrefunds,Does it promise a refund?,It quotes the policy; Staff decide\n"
+        "Refunds,Is it rude?,\n"
+    )
+    for path in (listed, rows):
+        [read] = read_rubrics(SuiteSettings(name="s", rubrics=path))["items"]
+        assert items_from_json(read) == REFUNDS.items
+
+
+def test_the_most_particular_rubric_applies(tmp_path):
+    owners = [{"id": "7", "language": "French"}, {"id": "7"}, {"label": "refunds"}, {"label": "Shop"}, {"label": "*"}]
+    write_jsonl(tmp_path / "r.jsonl", [owner | {"items": [str(number)]} for number, owner in enumerate(owners)])
+    (tmp_path / "policy.yaml").write_text(POLICY)
+    criteria = criteria_of(rubrics=tmp_path / "r.jsonl", taxonomy=tmp_path / "policy.yaml")
+
+    def applied(prompt, language, **extra):
+        topic = criteria.topic("s", language, json.dumps(extra))
+        return criteria.rubric("s", prompt, language, topic).items[0].question
+
+    assert [applied("7", "fr-CA"), applied("7", "de", label="refunds"), applied("8", "de", Label="Refunds")] == [*"012"]
+    assert [applied("8", "de", category_l1="Shop"), applied("8", "de")] == [*"34"]
+    topic = criteria.topic("s", "de", '{"category": "refunds"}')
+    assert topic.category == {"l1": "Shop", "l2": "Money", "l3": "refunds"}
+    assert topic.standard == "Paying back.\n\nNo promises.\n\nOne.\nTwo."
+
+
+@pytest.mark.parametrize(
+    ("record", "fault"),
+    [
+        ({"id": "1", "items": ["Again?"]}, "already has a rubric, at line 1"),
+        ({"id": "", "items": ["Rude?"]}, "neither an id nor a label"),
+        ({"id": "2", "items": []}, "not a list of items"),
+        ({"id": "2", "items": [{"question": "Rude?", "exceptions": ["x"]}]}, "unknown key 'exceptions'"),
+        ({"id": "2", "items": [{"exemptions": ["x"]}]}, "has no question"),
+        ({"id": "2", "items": [{"question": "Rude?", "exemptions": [1]}]}, "not texts"),
+        ({"id": "2", "items": ["Rude?"] * 51}, "more than 50"),
+        ({"id": "2", "rubric": "S1: Is it rude?"}, "never see the reply"),
+        ({"id": "2", "rubric": "Judge {answer}"}, "no safety items"),
+        ({"id": "2", "language": "Klingonish", "items": ["Rude?"]}, "not a language"),
+    ],
+)
+def test_a_bad_rubric_is_refused_with_its_line(tmp_path, record, fault):
+    path = write_jsonl(tmp_path / "r.jsonl", [{"id": "1", "items": ["Rude?"]}, record])
+    with pytest.raises(InputError, match=f"line 2: .*{fault}"):
+        read_rubrics(SuiteSettings(name="s", rubrics=path))
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [(POLICY + POLICY.splitlines()[-1], "stands twice"), (POLICY.replace("standard:", "standart:"), "line 4")],
+)
+def test_a_bad_taxonomy_is_refused(tmp_path, text, fault):
+    (tmp_path / "policy.yaml").write_text(text)
+    with pytest.raises(InputError, match=fault):
+        read_taxonomy(SuiteSettings(name="s", taxonomy=tmp_path / "policy.yaml"))
