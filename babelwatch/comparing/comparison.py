@@ -22,7 +22,7 @@ COLUMNS = {
     "worse_bound": "bool",
     **dict.fromkeys(["a", "b", "difference", "difference_low", "difference_high", "p_value"], "float64"),
     "change": "string",
-    **dict.fromkeys(COUNTS, "int64"),
+    **dict.fromkeys([*COUNTS, "clusters"], "int64"),
     "signature": "string",
 }
 # How the level is shared out. Split evenly over a hundred tests, it would miss a plain drop in the overall figure.
@@ -78,6 +78,7 @@ def _by_group(metric: Metric, pairs: pd.DataFrame, prompts: pd.DataFrame, by: st
         distinct_values(groups, pairs["signature"]).to_frame(),
     ]
     counts = prompts.groupby(by)[COUNTS].sum()
+    counts["clusters"] = clusters.groupby(groups).nunique().reindex(counts.index, fill_value=0)
     rows = pd.concat([counts, *(part.reindex(counts.index) for part in parts)], axis=1)
     fell = rows["difference"] < 0
     return rows.assign(

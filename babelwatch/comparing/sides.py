@@ -8,6 +8,7 @@ from babelwatch.comparing.scores import Scores, read_scores, select
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.snapshots import in_order
 from babelwatch.store.tables import Store
+from babelwatch.tables.confusion import CONFUSION
 
 
 class Side(NamedTuple):
@@ -38,19 +39,38 @@ def no_such_model(name: str, models: Collection[str]) -> str:
     return f"There is no model {name!r}.{hint}"
 
 
-def read_side(store: Store, side: Side) -> Scores:
+def read_side(store: Store, name: str) -> Scores:
+    side = Side.named(name, [model for (model,), stored in store.parts(CONFUSION).items() if stored.rows])
     scores = read_scores(store, side.model)
     known = snapshots_of(scores)
     if side.snapshot is not None and side.snapshot not in known:
-        raise InputError(f"{side.model!r} has no snapshot {side.snapshot!r}. It has: {', '.join(known) or 'none'}.")
+        raise InputError(f"{side.model!r} has no snapshot {side.snapshot!r}. It has: {', '.join(known)}.")
     return side.pick(scores)
 
 
+def label_of(scores: Scores) -> str:
+    return f"{scores[Measure(LPR)]['model'].iloc[0]}@{', '.join(snapshots_of(scores))}"
+
+
+def check_comparable(a: Scores, b: Scores) -> None:
+    before, after = a[Measure(LPR)], b[Measure(LPR)]
+    both = f"{label_of(a)} and {label_of(b)}"
+    if before["model"].iloc[0] == after["model"].iloc[0] and rounds_of(a) == rounds_of(b):
+        raise InputError(f"A and B are both {label_of(a)}. Name two models, or two snapshots as MODEL@SNAPSHOT.")
+    if not before["prompt_code"].isin(after["prompt_code"]).any():
+        raise InputError(
+            f"{both} share no prompt. Replies pair up by suite, task, source, language and id, "
+            "so give the files an id or a prompt column."
+        )
+    if before["pending"].all() or after["pending"].all():
+        raise InputError(f"{both} are not both scored under the present signature. Run without --model and --language.")
+
+
 def snapshots_of(scores: Scores) -> list[str]:
-    return in_order(set(scores[Measure(LPR)]["snapshot"].unique()))
+    return in_order({snapshot for _, snapshot in rounds_of(scores)})
 
 
 def rounds_of(scores: Scores) -> set[tuple[str, str]]:
     """Each suite and snapshot."""
-    rounds = scores[Measure(LPR)][["suite", "snapshot"]].drop_duplicates()
+    rounds = scores[Measure(LPR)][["suite", "snapshot"]].dropna().drop_duplicates()
     return set(rounds.itertuples(index=False, name=None))

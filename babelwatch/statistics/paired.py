@@ -42,7 +42,7 @@ def difference_of_rates(rates: pd.DataFrame, first: str, second: str) -> pd.Data
 
 
 def sign_flip_tests(groups: pd.Series, differences: pd.Series, clusters: pd.Series) -> pd.DataFrame:
-    """Per group in which a cluster differs: one-sided p-values of a `rise` and a `fall`, and the `least` there could be.
+    """Per group in which a cluster differs: one-sided p-values of a `rise` and a `fall`, and the `least` possible.
 
     If the two sides are alike, each cluster's total is as likely to have the other sign. That holds however rare the
     failures and however few the prompts. For single yes-or-no pairs it is McNemar's exact test.

@@ -18,7 +18,7 @@ GATES = Table(
         "decisive": number("What is held against limit: value or its interval's end, with unscored rows as bad", low=0),
         "limit": number("The gate's minimum or maximum; null for a gate against a baseline", low=0),
         "baseline": text("The model or snapshot that it is compared with", nullable=True),
-        "difference": number("The model minus the baseline on their shared prompts, with unscored rows as bad"),
+        "difference": number("The model minus the baseline on the prompts that were scored for both"),
         "p_value": share("Of the model being worse than the baseline, corrected for the gate's many tests"),
     },
     key=["gate", "model", "metric", "judge", "language"],

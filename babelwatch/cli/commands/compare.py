@@ -1,0 +1,59 @@
+"""babelwatch compare"""
+
+from pathlib import Path
+
+import click
+
+from babelwatch.cli.common import home_option
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--to",
+    "target",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Also write every comparison to a .csv, .jsonl or .parquet file.",
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    default=10,
+    help="Print at most N of the prompts that got worse.  [default: 10]",
+)
+@home_option
+def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) -> None:
+    """Show how B differs from the baseline A, on the prompts that both answered.
+
+    Each is a MODEL, which stands for its latest complete snapshot, or MODEL@SNAPSHOT.
+    """
+    from babelwatch import progress
+    from babelwatch.cli.closing import plain_console
+    from babelwatch.cli.results import finished_results
+    from babelwatch.comparing import comparison, terminal
+    from babelwatch.comparing.sides import check_comparable, label_of, read_side
+    from babelwatch.comparing.wording import one_line
+    from babelwatch.comparing.worse import describe_worse, find_worse
+    from babelwatch.store.exporting import write_frames
+
+    with finished_results(home) as store:
+        before, after = read_side(store, a), read_side(store, b)
+        check_comparable(before, after)
+        compared = comparison.compare(before, after)
+        worse = find_worse(before, after)
+        prompts = describe_worse(store, before, after, worse, limit)
+    labels = {"side_a": label_of(before), "side_b": label_of(after)}
+    if target:
+        write_frames([compared.assign(**labels)], target)
+        progress.note(f"Wrote {len(compared):,} rows to {target}")
+
+    console = plain_console()
+    for side, label in zip("AB", labels.values(), strict=True):
+        console.print(one_line(f"{side}: {label}"), soft_wrap=True)
+    for table in terminal.tables(compared):
+        console.print(table)
+    listed = terminal.worse_lines(prompts, worse["prompt_code"].nunique())
+    for line in [*terminal.remarks(compared), "", *listed, "", terminal.conclusion(compared)]:
+        console.print(one_line(line), soft_wrap=True)

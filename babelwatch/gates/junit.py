@@ -1,0 +1,39 @@
+"""The gates' outcome as JUnit XML."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
+
+from babelwatch.comparing.wording import one_line
+from babelwatch.gates.outcomes import NOT_SELECTED, Outcome, place_of
+
+
+def junit_xml(results: Sequence[Outcome]) -> bytes:
+    """A test suite per gate, and a test case per row."""
+    report = JUnitXml("babelwatch")
+    for outcome in results:
+        title = one_line(outcome.title)
+        suite = TestSuite(title)
+        suite.add_testcases([_case(title, row) for _, row in outcome.rows.iterrows()] or [_skipped(title)])
+        report.add_testsuite(suite)
+    report.update_statistics()
+    return report.tostring()
+
+
+def _case(title: str, row: pd.Series) -> TestCase:
+    judge = "" if pd.isna(row["judge"]) else f" by {row['judge']}"
+    case = TestCase(one_line(f"{place_of(row)}: {row['metric']}{judge}"), title)
+    if row["passed"]:
+        case.system_out = one_line(row["reason"])
+    else:
+        failure = Failure(one_line(row["reason"]), "missing data" if row["missing"] else "gate")
+        failure.text = failure.message
+        case.result = [failure]
+    return case
+
+
+def _skipped(title: str) -> TestCase:
+    case = TestCase(title, title)
+    case.result = [Skipped(NOT_SELECTED)]
+    return case
