@@ -116,12 +116,12 @@ def compare(confusion: Confusion, source: Source, method: Method, *, by_language
     pairs = without_diagonal(column_shares(off_diagonal(found))), without_diagonal(alike)
     overall = {
         **{name: values.mean() for name, values in columns.items()},
-        "spearman": divergence.rank_correlation_by_column(*(side.reshape(-1, 1) for side in pairs))[0],
+        "spearman": divergence.rank_correlation(*pairs),
         "association": float(permutation.association(*particular)),
         "p_unadjusted": permutation.overall_p_value(*particular, method.permutations, method.seed),
     }
     if by_language:
-        columns["spearman"] = divergence.rank_correlation_by_column(*pairs)
+        columns["spearman"] = np.array(list(map(divergence.rank_correlation, pairs[0].T, pairs[1].T)))
         columns["association"] = permutation.association(*particular, axis=0)
         columns["p_unadjusted"] = permutation.p_value_by_column(*particular, method.permutations, method.seed)
         for column, at in enumerate(scored):

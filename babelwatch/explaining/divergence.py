@@ -5,7 +5,6 @@ rows, in the same order, so the diagonal holds the replies that are in the right
 """
 
 import numpy as np
-import pandas as pd
 
 SMOOTHING = 0.01
 """The share of the mean similarity that is added to every pair, so that confusion on a zero costs a finite amount."""
@@ -49,10 +48,14 @@ def zero_share_by_column(confusion: np.ndarray, similarity: np.ndarray) -> np.nd
     return np.minimum((column_shares(off_diagonal(confusion)) * (similarity == 0)).sum(axis=0), 1)
 
 
-def rank_correlation_by_column(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Spearman's. NaN where a column is constant."""
+def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
+    """Spearman's, over all cells. NaN where one side is constant."""
+    left, right = _centred_ranks(first), _centred_ranks(second)
+    spread = np.sqrt((left**2).sum() * (right**2).sum())
+    return float(np.clip((left * right).sum() / spread, -1, 1)) if spread else np.nan
+
+
+def _centred_ranks(values: np.ndarray) -> np.ndarray:
     # Equal values that were summed in another order must still tie.
-    ranks = pd.DataFrame(np.hstack([first, second]).round(12)).rank().to_numpy()
-    left, right = np.hsplit(ranks - ranks.mean(axis=0), 2)
-    spread = np.sqrt((left**2).sum(axis=0) * (right**2).sum(axis=0))
-    return np.clip((left * right).sum(axis=0) / np.where(spread > 0, spread, np.nan), -1, 1)
+    _, positions, counts = np.unique(values.round(12), return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts + values.size) / 2)[positions]

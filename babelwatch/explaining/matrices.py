@@ -36,16 +36,22 @@ def inversion_matrices(results: pd.DataFrame, profile: str) -> pd.DataFrame:
 
 def count_matrices(results: pd.DataFrame, profile: str) -> pd.DataFrame:
     """`results` has model, task, language, also_expected (tags joined by +), line_shares and word_shares."""
-    cells = []
-    for (model, task, tag, also), group in results.groupby(["model", "task", "language", "also_expected"]):
-        expected = primary_subtag(str(tag))
-        accepted = {expected, *map(primary_subtag, str(also).split("+"))}
-        for level in LEVELS:
-            mixes = group[f"{level}_shares"].value_counts()
-            sums = _sum_cells(mixes, expected, accepted, profile)
-            for setting in {task, "all"}.intersection(SETTINGS):
-                cells.append((model, level, setting, expected, int(mixes.sum()), sums))
-    return _combine(cells, profile)
+    # Most replies have the same few mixes of languages, so each distinct one is worked through once.
+    mixes: dict[tuple, dict[str, int]] = defaultdict(dict)
+    for level in LEVELS:
+        counts = results.groupby(["model", "task", "language", "also_expected", f"{level}_shares"], sort=False).size()
+        for (*group, mix), count in zip(counts.index.tolist(), counts.tolist(), strict=True):
+            mixes[level, *group][mix] = count
+    columns = []
+    for (level, model, task, tag, also), own in mixes.items():
+        expected = primary_subtag(tag)
+        sums = _sum_cells(own, expected, {expected, *map(primary_subtag, also.split("+"))}, profile)
+        columns += [
+            (model, level, setting, expected, sum(own.values()), sums)
+            for setting in SETTINGS
+            if setting in (task, "all")
+        ]
+    return _combine(columns, profile)
 
 
 def pool_models(matrices: pd.DataFrame, profile: str) -> pd.DataFrame:
@@ -56,10 +62,10 @@ def pool_models(matrices: pd.DataFrame, profile: str) -> pd.DataFrame:
     return _with_value(pooled, profile)
 
 
-def _sum_cells(mixes: pd.Series, expected: str, accepted: set[str], profile: str) -> dict[str, list[float]]:
+def _sum_cells(mixes: dict[str, int], expected: str, accepted: set[str], profile: str) -> dict[str, list[float]]:
     """For each found language, the sum of its values and its occurrences. `mixes` counts each distinct JSON text."""
     sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0])
-    for shares, count in zip(json.loads(f"[{','.join(mixes.index.tolist())}]"), mixes.tolist(), strict=True):
+    for shares, count in zip(json.loads(f"[{','.join(mixes)}]"), mixes.values(), strict=True):
         for found, value in _values(shares, expected, accepted, profile):
             cell = sums[found]
             cell[0] += value * count

@@ -76,7 +76,7 @@ def _read(path: Path, experiment: str | None, columns: tuple[tuple[str, str], ..
     results = results.assign(
         experiment=experiment or "-".join(filter(None, ["mtei", named[2]])).lower(),
         level=named[1].lower(),
-        shares=[_shares(records, row) for row in records.rows.index],
+        shares=pd.Series([_shares(records, row) for row in records.rows.index]),
     )
     return results[results["step"].str.lower() != _ORIGINALS_STEP]
 

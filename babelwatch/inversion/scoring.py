@@ -27,18 +27,19 @@ _UNSPACED_SCRIPTS = {"Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"}
 def checked_results(files: Sequence[InversionFiles], profile: str, settings: DetectionSettings) -> list[pd.DataFrame]:
     """Each experiment's results. Raises InputError for anything that could not be scored, and labels no text."""
     experiments: dict[str, list[pd.DataFrame]] = {}
-    for results in map(read_results, files):
-        if "shares" in results and profile == "paper":
-            results = _with_every_step(results)
+    for file, results in enumerate(map(read_results, files)):
         if len(results):
-            experiments.setdefault(results["experiment"].iloc[0], []).append(_described(results))
-    joined = [pd.concat(pieces, ignore_index=True) for pieces in experiments.values()]
-    for results in joined:
+            experiments.setdefault(results["experiment"].iloc[0], []).append(_described(results).assign(file=file))
+    checked = []
+    for pieces in experiments.values():
+        results = pd.concat(pieces, ignore_index=True)
         if "shares" in results:
             _check_shares(results)
+            checked.append(_with_every_step(results) if profile == "paper" else results)
         else:
             _check_languages(results, profile, settings)
-    return joined
+            checked.append(results)
+    return [results for results in checked if len(results)]
 
 
 def score_results(results: pd.DataFrame, profile: str, settings: DetectionSettings) -> pd.DataFrame:
@@ -51,8 +52,8 @@ def score_results(results: pd.DataFrame, profile: str, settings: DetectionSettin
 
 def _with_every_step(results: pd.DataFrame) -> pd.DataFrame:
     """The published figures leave out an eval language for which a model lacks a step."""
-    rows = results.groupby(["train", "eval"])["step"].transform("size")
-    return results[rows == results["step"].nunique()]
+    steps = results.groupby(["file", "model", "train", "eval"])["step"].transform("size")
+    return results[steps == results.groupby("file")["step"].transform("nunique")]
 
 
 def _described(results: pd.DataFrame) -> pd.DataFrame:
@@ -70,8 +71,8 @@ def _described(results: pd.DataFrame) -> pd.DataFrame:
 def _check_shares(results: pd.DataFrame) -> None:
     if "text" in results:
         raise InputError(
-            f"inversion results: the experiment {results['experiment'].iloc[0]!r} has both texts and ready-made shares, "
-            "which come from other detectors. Give each its own `experiment`."
+            f"inversion results: the experiment {results['experiment'].iloc[0]!r} has both texts and ready-made "
+            "shares, which come from other detectors. Give each its own `experiment`."
         )
     key = [*RUN_KEY, "level"]
     if (repeated := results.duplicated(key)).any():

@@ -22,5 +22,9 @@ def kind_of_training(tags: Sequence[str]) -> str:
     families = set(map(family_of, tags))
     if None in families:
         return "unknown"
-    scripts = {_SCRIPT_OF_VARIANT.get(script, script) for script in map(script_of, tags)}
-    return _KINDS[len(scripts) == 1, len(families) == 1]
+    return _KINDS[len(set(map(script_family, tags))) == 1, len(families) == 1]
+
+
+def script_family(tag: str) -> str:
+    script = script_of(tag)
+    return _SCRIPT_OF_VARIANT.get(script, script)

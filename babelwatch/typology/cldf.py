@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 import pandas as pd
 
 from babelwatch.errors import InputError
-from babelwatch.typology.codes import Entry, choose_entries
+from babelwatch.typology.codes import choose_entries
 
 _COMPONENTS = {
     "languages": "LanguageTable",
@@ -29,7 +29,6 @@ _USUAL_NAMES = {
     "latitude": "Latitude",
     "longitude": "Longitude",
 }
-_CODE_COLUMNS = ["Glottocode", "ISO639P3code", "Language_level_ID"]
 
 
 def dataset_files(path: Path) -> list[Path]:
@@ -64,9 +63,12 @@ def read_csv(file: Path, **options: object) -> pd.DataFrame:
 
 def choose_varieties(path: Path, languages: Sequence[str], sizes: Mapping[str, int]) -> dict[str, str]:
     """The ID of each language's variety, among those in `sizes`. An ID is never taken for a code."""
-    varieties = read_table(path, "languages", ["ID"], _CODE_COLUMNS).to_numpy()
-    entries: list[Entry[str]] = [(id_, codes, sizes[id_]) for id_, *codes in varieties if id_ in sizes]
-    return choose_entries(languages, entries)
+    table = read_table(path, "languages", ["ID"], ["Glottocode", "ISO639P3code", "Language_level_ID"]).to_numpy()
+    known = [(id_, codes, parent) for id_, *codes, parent in table if id_ in sizes]
+    # A dialect serves only where its language is not described.
+    by_dialect = choose_entries(languages, ((id_, [parent], sizes[id_]) for id_, _, parent in known))
+    chosen = by_dialect | choose_entries(languages, ((id_, codes, sizes[id_]) for id_, codes, _ in known))
+    return dict(sorted(chosen.items()))
 
 
 def _cldf_folder(path: Path) -> Path:

@@ -49,15 +49,15 @@ def wiktionary_code(code: str) -> str:
     return _WIKTIONARY_CODES.get(code, code)
 
 
-def codes_of_name(written: str) -> list[str]:
-    """The codes of a language as a user's file names it: by tag, ISO code, Glottocode or name. None if unknown."""
+def code_of_name(written: str) -> str | None:
+    """The code of a language as a user's file names it: by tag, ISO code, Glottocode or name. None if unknown."""
     name = written.strip().lower()
     if name in _glottocodes() or name in _known_glottocodes():
-        return [name]
+        return name
     try:
-        return [_alpha3(label_of(written))]
+        return _alpha3(label_of(written))
     except (InputError, LookupError):
-        return []
+        return None
 
 
 def all_codes(languages: Iterable[str]) -> list[str]:

@@ -14,8 +14,8 @@ def cosine(vectors: np.ndarray) -> np.ndarray:
     """Over the features known for both."""
     known = (~np.isnan(vectors)).astype(float)
     values = np.nan_to_num(vectors.astype(float))
-    squares = values**2 @ known.T
-    return np.clip(_ratio(values @ values.T, np.sqrt(squares * squares.T)), -1, 1)
+    squares = _products(values**2, known)
+    return np.clip(_ratio(_products(values, values), np.sqrt(squares * squares.T)), -1, 1)
 
 
 def angular(cosines: np.ndarray) -> np.ndarray:
@@ -27,7 +27,7 @@ def agreement(categories: np.ndarray) -> np.ndarray:
     """The share of the features known for both that have the same value."""
     known = (~np.isnan(categories)).astype(float)
     equal = np.array([(categories == row).sum(axis=1) for row in categories]).reshape(len(known), len(known))
-    return _ratio(equal, known @ known.T)
+    return _ratio(equal, _products(known, known))
 
 
 def closeness(degrees: np.ndarray) -> np.ndarray:
@@ -47,3 +47,8 @@ def jaccard(sets: Sequence[Set]) -> np.ndarray:
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.divide(above, below, out=np.full(below.shape, np.nan), where=below > 0)
+
+
+def _products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    # `@` would start threads whose idling costs more than the whole product.
+    return np.einsum("if,jf->ij", first, second)

@@ -11,7 +11,7 @@ from babelwatch.errors import InputError
 from babelwatch.reading.formats.lines import read_lines
 from babelwatch.reading.records import Column, Records, read_records
 from babelwatch.typology.cells import number_in_cell
-from babelwatch.typology.codes import choose_entries, codes_of_name
+from babelwatch.typology.codes import choose_entries, code_of_name
 from babelwatch.typology.measures import cosine
 from babelwatch.typology.square import from_pairs, square
 
@@ -49,6 +49,9 @@ def matrix_similarity(path: Path, languages: Sequence[str]) -> pd.DataFrame:
     """A table of pairs, or a grid with languages down its first column and along its header."""
     records = read_records(path, _COLUMNS)
     pairs = _listed_pairs(records) if "other" in records.rows else _grid_pairs(records)
+    # A file may write one language in two ways, as fr and French.
+    codes = {name: code_of_name(name) for name in {*pairs["language"], *pairs["other"]}}
+    pairs = pairs.assign(language=pairs["language"].map(codes), other=pairs["other"].map(codes))
     pairs = pairs.dropna().drop_duplicates(["language", "other", "value"])
     if (twice := pairs.duplicated(["language", "other"])).any():
         row, language, other, _ = pairs[twice].iloc[0]
@@ -72,7 +75,7 @@ def _listed_pairs(records: Records) -> pd.DataFrame:
 
 def _grid_pairs(records: Records) -> pd.DataFrame:
     grid = pd.concat([records.rows, records.others], axis=1)
-    if grid.shape[1] < 3 or not any(map(codes_of_name, grid.columns[1:])):
+    if grid.shape[1] < 3 or not any(map(code_of_name, grid.columns[1:])):
         raise InputError(
             f"{records.path} is neither a grid with languages in its header, nor a list of pairs with the columns "
             f"{', '.join(_COLUMNS)}. Save it as one of them."
@@ -88,4 +91,4 @@ def _pairs(records: Records, languages: pd.Series, other: pd.Series | str, cells
 
 
 def _choose(languages: Sequence[str], names: list[str]) -> dict[str, str]:
-    return choose_entries(languages, ((name, codes_of_name(name), 1) for name in names))
+    return choose_entries(languages, ((name, [code], 1) for name in names if (code := code_of_name(name))))

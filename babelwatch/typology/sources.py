@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
-from importlib.metadata import version
+from functools import lru_cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -104,7 +103,7 @@ def source_signature(source: SourceSettings, profile: str) -> str:
     """Names all that the source's similarities depend on. Refuses a source whose files are missing."""
     list_files = KINDS[source.kind].files
     if list_files is None:
-        return f"profile:{profile}|{source.kind}:urielplus-{_urielplus_version()}"
+        return f"profile:{profile}|{source.kind}:urielplus-{uriel.urielplus_version()}"
     path = _path(source)
     files = list_files(path)
     if not files:
@@ -162,8 +161,3 @@ def _why_missing(source: SourceSettings, path: Path) -> str:
         return f"it is not downloaded. Do `{command}`, or give the source a `path`."
     expected = "a file" if KINDS[source.kind].files is _one_file else f"a folder of {source.kind} data"
     return f"{path} is not {expected}. Check the path."
-
-
-@cache
-def _urielplus_version() -> str:
-    return version("urielplus")

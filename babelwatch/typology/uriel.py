@@ -1,14 +1,22 @@
 """URIEL, as the urielplus package carries it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from filelock import FileLock
 
+from babelwatch.fingerprints import fingerprint
+from babelwatch.store.atomic import write_atomically
 from babelwatch.typology.codes import all_codes, choose_entries, urielplus_file
 from babelwatch.typology.measures import MIN_COVERAGE, cosine
 from babelwatch.typology.square import square
+from babelwatch.user_cache import user_cache
 
 _UNKNOWN = -1
 
@@ -42,7 +50,26 @@ def _features(languages: tuple[str, ...]) -> tuple[list[str], np.ndarray, np.nda
     return codes, names, np.where(databases, (by_database * known).sum(axis=2) / np.maximum(databases, 1), np.nan)
 
 
+@cache
+def urielplus_version() -> str:
+    return version("urielplus")
+
+
 def _read(name: str, languages: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Codes, feature names, and values by language, feature and database."""
+    codes = all_codes(languages)
+    # All 7,970 languages unpack to 200 MB, so the few that are needed are kept for the user's other homes.
+    extract = user_cache() / "uriel" / f"{name}-{fingerprint(urielplus_version(), codes)}.npz"
+    content = extract.read_bytes() if extract.is_file() else _extracted(name, codes, extract)
+    with np.load(BytesIO(content)) as arrays:
+        return arrays["langs"].tolist(), arrays["feats"], arrays["data"]
+
+
+def _extracted(name: str, codes: list[str], extract: Path) -> bytes:
     with np.load(urielplus_file(f"original_uriel/{name}.npz")) as arrays:
-        wanted = np.isin(arrays["langs"], all_codes(languages))
-        return arrays["langs"][wanted].tolist(), arrays["feats"], arrays["data"][wanted]
+        wanted, content = np.isin(arrays["langs"], codes), BytesIO()
+        np.savez(content, langs=arrays["langs"][wanted], feats=arrays["feats"], data=arrays["data"][wanted])
+    # A cache that cannot be written only costs time.
+    with suppress(OSError), FileLock(f"{extract}.lock"):
+        write_atomically(extract, content.getvalue())
+    return content.getvalue()

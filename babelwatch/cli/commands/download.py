@@ -44,6 +44,28 @@ def lcb(folder: Path, copy: str | None) -> None:
     click.echo(printable(f"  babelwatch run {replies}/*.csv --profile paper"))
 
 
+@download.command()
+@click.argument("names", nargs=-1, metavar="[clics4|glottolog|grambank|omw|wals]...")
+@click.option("--from", "copy", metavar="COPY", help="A folder, or the URL of a mirror, with a folder per dataset.")
+def typology(names: tuple[str, ...], copy: str | None) -> None:
+    """Further sources of similarity between languages, into the user's cache. With no name, all of them."""
+    from babelwatch.errors import did_you_mean
+    from babelwatch.typology.download import DATASETS, download_dataset
+    from babelwatch.typology.sources import KINDS
+
+    # A source's name serves as well as its dataset's.
+    known = {name: name for name in DATASETS} | {name: kind.dataset for name, kind in KINDS.items() if kind.dataset}
+    for name in names:
+        if name.lower() not in known:
+            hint = did_you_mean(name.lower(), known) or f" The datasets are {', '.join(DATASETS)}."
+            raise InputError(f"There is no dataset {name!r} to download.{hint}")
+    datasets = sorted({known[name.lower()] for name in names}) or DATASETS
+    for dataset in datasets:
+        download_dataset(dataset, None if copy is None else _origin(copy))
+    sources = [name for name, kind in KINDS.items() if kind.dataset in datasets]
+    click.echo(f"Done. To use them, add to babelwatch.yaml:\n  similarity:\n    sources: [{', '.join(sources)}]")
+
+
 def _origin(copy: str) -> str | Path:
     if copy.lower().startswith(("http://", "https://")):
         return copy.rstrip("/")
