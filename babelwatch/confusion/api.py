@@ -60,7 +60,7 @@ def measure_confusion(
     replies, tags = _replies(frame["response"].tolist()), _tags(frame["language"].tolist(), profile, settings)
     metrics = measure.measure_replies(replies, tags, profile, settings)
     metrics.index = frame.index
-    stale = [name for name in metrics.columns if name in names]
+    stale = [name for name in metrics.columns.tolist() if name in names]
     return pd.concat([frame.drop(columns=stale) if stale else frame, metrics], axis=1)
 
 

@@ -9,6 +9,7 @@ from operator import itemgetter
 import icu4py
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from babelwatch.confusion.entropy import floored_entropy
 from babelwatch.fingerprints import fingerprint
@@ -20,10 +21,11 @@ from babelwatch.identification.preparation import prepared_folder, wordfreq_vers
 from babelwatch.settings.detection import DetectionSettings
 
 # Raise this with every change that alters results, so that stored ones are recomputed.
-_METHOD = 1
+_METHOD = 2
 _FLOATS = ("lce_line", "lce_word", "off_target_share")
 _COUNTS = ("lines", "words")
 _JSON = ("line_shares", "word_shares", "foreign_lines", "foreign_words")
+_STRING = pd.StringDtype("pyarrow", np.nan)
 
 
 def signature(settings: DetectionSettings) -> str:
@@ -68,7 +70,7 @@ def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: Det
             "line_pass": pd.arrays.BooleanArray(line_pass, unjudged),
             "word_pass": pd.arrays.BooleanArray(word_pass, unjudged | ~line_pass),
             **{name: columns[name] for name in _COUNTS},
-            **{name: pd.array(columns[name], dtype="str") for name in _JSON},
+            **{name: _strings(columns[name]) for name in _JSON},
         },
         copy=False,
     )
@@ -86,10 +88,13 @@ def label_words(texts: Sequence[str], expected: Sequence[str], settings: Detecti
     order = np.argsort(places[0], kind="stable")
     text, start, end = places = places[:, order]
     written = [texts[position][first:last] for position, first, last in zip(*places.tolist(), strict=True)]
-    language = pd.array(np.concatenate(names)[order], dtype="str")
-    return pd.DataFrame(
-        {"text": text, "start": start, "end": end, "word": pd.array(written, dtype="str"), "language": language}
-    )
+    language = _strings(np.concatenate(names)[order])
+    return pd.DataFrame({"text": text, "start": start, "end": end, "word": _strings(written), "language": language})
+
+
+def _strings(values: np.ndarray | list[str]) -> pd.arrays.ArrowStringArray:
+    """As `pd.array(values, "str")`, whose checks would take a tenth of a call on one reply."""
+    return pd.arrays.ArrowStringArray(pa.array(values, pa.large_string()), dtype=_STRING)
 
 
 def _measure_batch(labels: Labels, columns: dict[str, np.ndarray]) -> None:

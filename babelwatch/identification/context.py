@@ -81,8 +81,10 @@ def _decode(words: Words, evidence: np.ndarray, roles: Roles, target: Target, ac
     shape = words.text[-1] + 1, len(prior)
     chosen = cheapest_paths(evidence, words.line, words.text, np.broadcast_to(prior, shape))
 
-    counts = _counts(words.text, chosen, ~roles.doubtful, shape)
     foreign = np.flatnonzero(~roles.doubtful & ~accepted[chosen])
+    if not len(foreign):
+        return chosen
+    counts = _counts(words.text, chosen, ~roles.doubtful, shape)
     # A word does not vouch for its own language, however often it is repeated.
     _, distinct = np.unique(words.uses(foreign), return_index=True)
     varied = accepted | (_counts(words.text, chosen, foreign[distinct], shape) > 1)
@@ -104,8 +106,9 @@ def _suits_its_language(
     is_name = roles.capitalised & (words.costs.stranger_gap[words.entry] - gap < _MORE_THAN_A_NAME)
     # At the edge of a foreign stretch, a word of no weight could as well belong outside it.
     foreign = np.flatnonzero(roles.doubtful & ~accepted[chosen])
-    agree, disagree = _plain_neighbours(foreign, np.flatnonzero(~roles.doubtful), chosen, words.line)
-    is_name[foreign] |= ~agree | (disagree & (roles.weight[foreign] == TIE_BREAK))
+    if len(foreign):
+        agree, disagree = _plain_neighbours(foreign, np.flatnonzero(~roles.doubtful), chosen, words.line)
+        is_name[foreign] |= ~agree | (disagree & (roles.weight[foreign] == TIE_BREAK))
     in_context = (words.per_line(~roles.doubtful) > 0)[words.line]
     suits = (gap < np.where(in_context, _SUITS, _SUITS_ALONE)) & ~is_name & ~roles.acronym
     return np.where(roles.doubtful, suits, (gap < _SUITS) | ~roles.may_be_name)

@@ -10,6 +10,7 @@ from babelwatch.errors import InputError
 from babelwatch.fingerprints import file_fingerprint
 
 
+@cache
 def package_folder(name: str) -> Path:
     """Where a package keeps its data, found without paying for its import."""
     spec = find_spec(name)

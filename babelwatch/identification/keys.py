@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from babelwatch.identification.characters import code_points
 NGRAM_BITS = 19
 
 _BASE = 0x9E3779B97F4A7C15
+_INVERSE = pow(_BASE, -1, 1 << 64)
+_SERIES = 1024
 _SEPARATOR = "\n"
 # Stress marks, optional vowel signs and invisible joiners, which writers use or leave out as they like.
 _OPTIONAL = re.compile("[\u00ad\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u200c\u200d]")
@@ -23,14 +26,20 @@ def span_keys(codes: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarr
     """A 64-bit polynomial hash of each span, which does not depend on where the span lies."""
     sums = np.zeros(len(codes) + 1, np.uint64)
     np.cumsum(_powers(_BASE, len(codes)) * codes, out=sums[1:])
-    return (sums[end] - sums[start]) * _powers(pow(_BASE, -1, 1 << 64), len(codes) + 1)[start]
+    return (sums[end] - sums[start]) * _powers(_INVERSE, len(codes) + 1)[start]
 
 
 def _powers(base: int, count: int) -> np.ndarray:
     """As products of two short series, which is quicker than one long chain of multiplications."""
-    low = np.cumprod(np.full(min(count, 1024), base, np.uint64))
-    high = np.cumprod(np.full(count // 1024 + 1, pow(base, 1024, 1 << 64), np.uint64))
-    return np.outer(high, low).ravel()[:count]
+    low, high = _power_series(base, count // _SERIES + 1)
+    return np.outer(high, low[:count]).ravel()[:count]
+
+
+@lru_cache(maxsize=16)
+def _power_series(base: int, length: int) -> tuple[np.ndarray, np.ndarray]:
+    low = np.cumprod(np.full(_SERIES, base, np.uint64))
+    high = np.cumprod(np.full(length, pow(base, _SERIES, 1 << 64), np.uint64))
+    return low, high
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class _Shapes:
         cased = words.script <= ch.LAST_ALPHABET
         same_line = np.append(False, words.line[1:] == words.line[:-1])
         distance = start - _previous(end)
-        self.same_script = words.script == _previous(words.script)
+        self.same_script = (words.script == _previous(words.script)) & (words.text == _previous(words.text))
         self.joined = same_line & (distance == 1) & self.same_script
         """Directly follows a word in its script."""
         self.capital = cased & (flags[start] & ch.UPPER > 0)
@@ -54,6 +54,9 @@ class _Shapes:
         self.letter = cased & (end - start == 1)
         self.short = cased & (end - start <= _LONGEST_PARTICLE)
         self.quoted = flags[start - 1] & ch.QUOTE > 0
+        self.after_number = (flags[start - 2] & ch.DIGIT > 0) & (flags[start - 1] & ch.LINE_BREAK == 0)
+        self.set_apart = (same_line & ~self.same_script) | (words.tokens.codes[start - 1] == ord("("))
+        """Opens a bracket, or a stretch in another script."""
         after_initial = _previous(self.capital & self.letter) & (distance <= 2)
         after_stop = _holds(flags & ch.SENTENCE_BREAK > 0, _previous(end), start) & ~after_initial
         self.opens_sentence = ~same_line | after_stop
@@ -67,8 +70,8 @@ def roles_of(words: Words) -> Roles:
     capital = shape.capital
 
     particle = _inside_name(shape)
-    species = shape.joined & (best > _VERY_COMMON) & _previous(capital & (best > _COMMON) & _foreign_to_line(words))
-    unit = shape.short & (words.tokens.flags[words.start - 2] & ch.DIGIT > 0)
+    species = shape.joined & (best > _VERY_COMMON) & _previous(capital & (best > _COMMON) & shape.set_apart)
+    unit = shape.short & shape.after_number
     abbreviation = shape.short & (following == ord(".")) & ~ordinary
     fragment = _last_word_of_long_text(words) & shape.same_script
     doubtful = capital | shape.inner_capitals | shape.letter | particle | species | unit | abbreviation | fragment
@@ -89,9 +92,8 @@ def roles_of(words: Words) -> Roles:
     long = (np.diff(words.line_starts, append=len(best)) >= _LONG_HEADING)[words.line]
     english = _likeliest_in("en", words) & (telling | (long & (best < RARE) & (spread > _DISTINCTIVE_AMONG_MANY)))
     titled = _in_heading(words, shape, doubtful, english, ordinary) & ~shape.inner_capitals
-    shouted = _in_run_of_capitals(shape) | (
-        _in_heading(words, shape, doubtful, ordinary, ordinary) & shape.all_capitals
-    )
+    shouted = _in_heading(words, shape, doubtful, ordinary, ordinary) & shape.all_capitals
+    shouted |= _in_run_of_capitals(shape)
     as_prose = (titled | shouted) & ~shape.letter
     doubtful &= ~(as_prose & np.where(shouted, ordinary, telling | english))
 
@@ -103,25 +105,18 @@ def roles_of(words: Words) -> Roles:
     weight[doubtful & (one_letter_word | first_word)] = _SUPPORTING_WEIGHT
     weight[opener & ~noun & ~shape.whole_line] = _OPENER_WEIGHT
     acronym = shape.inner_capitals & ~as_prose & doubtful
-    return Roles(
-        doubtful, weight, opener | noun, acronym, capital & ~(shape.opens_sentence | as_prose | one_letter_word)
-    )
+    capitalised = capital & ~(shape.opens_sentence | as_prose | one_letter_word)
+    return Roles(doubtful, weight, opener | noun, acronym, capitalised)
 
 
 def _likeliest_in(language: str, words: Words) -> np.ndarray:
     return (words.costs.gaps[:, COLUMN[language]] == 0)[words.entry]
 
 
-def _foreign_to_line(words: Words) -> np.ndarray:
-    """Opens a stretch in another script, or stands in brackets, as the Latin name of a species does."""
-    return (words.script != _previous(words.script)) | (words.tokens.codes[words.start - 1] == ord("("))
-
-
 def _in_run_of_capitals(shape: _Shapes) -> np.ndarray:
     """Three words in a row that are all capitals are shouted, not acronyms."""
-    middle = (
-        shape.all_capitals & shape.joined & _previous(shape.all_capitals) & _next(shape.all_capitals & shape.joined)
-    )
+    second = shape.all_capitals & shape.joined & _previous(shape.all_capitals)
+    middle = second & _next(second)
     return middle | _previous(middle) | _next(middle)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from babelwatch.identification import lingua_models
 from babelwatch.identification.catalogue import BY_LINGUA, COLUMN, COLUMNS, Target, fasttext_tags, macrolanguage
-from babelwatch.identification.characters import SCRIPT, SCRIPTS
+from babelwatch.identification.characters import SCRIPTS
 from babelwatch.identification.detectors import load_fasttext
 from babelwatch.identification.names import Roles
 from babelwatch.identification.word_costs import RARE, USES_SCRIPT
@@ -16,7 +16,7 @@ from babelwatch.languages import primary_subtag
 _POSSIBLE, _LIKELY, _SURE, _VERY_SURE, _CERTAIN = 0.01, 0.2, 0.5, 0.8, 0.95
 _SENTENCE = 5
 """Words, from which a line is long enough for one detector's word."""
-_SHARED_SCRIPTS = [SCRIPT[name] for name in ("Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng")]
+_IS_SHARED = np.isin(SCRIPTS, ["Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng"])
 _LINGUA_SCRIPTS = set(BY_LINGUA.values())
 _OUT_OF_PLACE = 200
 
@@ -41,7 +41,7 @@ def corrections(
     column = lines[words.line]
     listed, unlisted = (column >= 0) & (column < len(COLUMNS)), column >= len(COLUMNS)
     gap = gaps[np.arange(len(column)), column]
-    counted = ~roles.doubtful & np.isin(words.script, _SHARED_SCRIPTS, kind="table")
+    counted = ~roles.doubtful & _IS_SHARED[words.script]
     counted &= np.where(unlisted, gap <= _OUT_OF_PLACE, listed & USES_SCRIPT[words.script, column * listed])
     strange = counted & listed & ((words.costs.best[words.entry] + gap > RARE) | (gap > _OUT_OF_PLACE))
     size, unknown = words.per_line(counted), words.per_line(strange)

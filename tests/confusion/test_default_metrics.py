@@ -103,6 +103,18 @@ def test_offsets_cut_whole_words_out_of_the_original(texts, language):
         reached = (word.text, word.end)
 
 
+@pytest.mark.parametrize("before", ["Il y en a 7", "Он живёт там", "The Long Road", "```python", "$a"])
+@pytest.mark.parametrize(
+    "text", ["the maison est grande", "Escherichia coli 是一种细菌", "Death By Drowning", "b$ la ville"]
+)
+def test_nothing_carries_over_from_the_reply_before(before, text):
+    assert (
+        label_words([before, text], "fr")
+        .query("text == 1")["language"]
+        .array.equals(label_words([text], "fr")["language"].array)
+    )
+
+
 def test_real_replies_measure_the_same_in_any_order_and_batch_size(shared_data, monkeypatch):
     rows = pd.read_csv(shared_data / "lcb/outputs/llama-3-instruct.csv", keep_default_na=False).iloc[::10]
     together = measured(rows["completion"].tolist(), rows["language"].tolist())
