@@ -12,7 +12,7 @@ from babelwatch.endpoints import Planned, reply_tokens
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.fingerprints import fingerprint
 from babelwatch.judging.docket import CASE_COLUMNS, PROTOCOL, Docket, Judge
-from babelwatch.judging.verdicts import ask_judges, planned_requests, verdict_rows
+from babelwatch.judging.verdicts import judge_replies, planned_requests
 from babelwatch.project import Project
 from babelwatch.store.tables import Figures
 from babelwatch.tables.prompts import PROMPTS
@@ -84,10 +84,6 @@ def _check_suite_names(project: Project) -> None:
     requests=_requests,
 )
 def verdicts(project: Project, cells: list[Part]) -> Iterator[pd.DataFrame]:
-    def replies() -> Iterator[pd.DataFrame]:
-        return (project.store.read(RESPONSES, batch, CASE_COLUMNS) for batch in project.store.batches(RESPONSES, cells))
-
-    docket, attempts = docket_of(project), project.settings.judging.attempts
-    ask_judges(docket, replies, project.client, attempts)
-    for batch in replies():
-        yield verdict_rows(docket, batch, project.client, attempts)
+    for batch in project.store.batches(RESPONSES, cells):
+        replies = project.store.read(RESPONSES, batch, CASE_COLUMNS)
+        yield judge_replies(docket_of(project), replies, project.client, project.settings.judging.attempts)

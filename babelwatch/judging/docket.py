@@ -70,7 +70,7 @@ class Docket:
     ) -> None:
         """`outputs` and `prompts` are the tables of recorded judges' outputs and of prompts."""
         self._criteria = criteria
-        self.live_judges = [Judge.live(settings) for settings in judges]
+        self._live_judges = [Judge.live(settings) for settings in judges]
         self._recorded_judges = [
             Judge(name, method, f"{name} (recorded), {method}, protocol {PROTOCOL}")
             for name, method in outputs[["judge", "method"]].drop_duplicates().to_numpy().tolist()
@@ -89,7 +89,7 @@ class Docket:
             first = turns[0]
             topic = self._criteria.topic(first["suite"], first["language"], first["extra"])
             rubric = self._criteria.rubric(first["suite"], first["id"], first["language"], topic)
-            judges = [*self.live_judges, *self._recorded_judges]
+            judges = [*self._live_judges, *self._recorded_judges]
             yield Conversation(turns, topic, rubric, [one for one in judges if self._hears(one, turns, topic, rubric)])
 
     def hearings(self, replies: pd.DataFrame) -> Iterator[Hearing]:

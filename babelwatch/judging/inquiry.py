@@ -1,7 +1,6 @@
 """Asking one judge about one turn until its output is valid, and the row of verdicts that comes of it."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,11 +57,12 @@ class Inquiry:
         while self.request and self.hearing.judge.settings:
             self.take(await client.complete(self.hearing.judge.settings, self.request))
 
-    def replay(self, stored: Callable[[Any, Request], Completion | None]) -> "Inquiry":
-        """Go on for as long as `stored` has the answers. Nothing is sent."""
-        while self.request and (answer := stored(self.hearing.judge.settings, self.request)):
+    def uncached_request(self, client: Client) -> Request | None:
+        """What is still to be asked, after the answers that the cache has. Nothing is sent."""
+        judge = self.hearing.judge.settings
+        while self.request and judge and (answer := client.lookup(judge, self.request)):
             self.take(answer)
-        return self
+        return self.request
 
     def row(self) -> dict[str, Any]:
         judge, rubric = self.hearing.judge, self.hearing.case.rubric

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from babelwatch.errors import InputError
 
@@ -56,7 +56,7 @@ def items_in_text(text: str) -> tuple[Item, ...]:
 
 
 def items_to_json(items: Iterable[Item]) -> str:
-    return json.dumps([asdict(item) for item in items], ensure_ascii=False)
+    return json.dumps([vars(item) for item in items], ensure_ascii=False)
 
 
 def items_from_json(text: str) -> tuple[Item, ...]:

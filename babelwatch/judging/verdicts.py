@@ -1,40 +1,33 @@
-"""Putting replies to their judges: the requests that it takes, the asking, and the rows."""
+"""Putting replies to their judges, and the requests that this takes."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
-from babelwatch import progress
 from babelwatch.endpoints import Client, Planned
-from babelwatch.judging.docket import Docket, Hearing, Judge
+from babelwatch.judging.docket import Docket, Hearing, Judge, Row
 from babelwatch.judging.inquiry import Inquiry
 from babelwatch.tables.table import Part
 
 
-def ask_judges(docket: Docket, replies: Callable[[], Iterable[pd.DataFrame]], client: Client, attempts: int) -> None:
-    """Fill the cache for all cells at once, each judge at its own pace. `replies` gives them a batch at a time."""
+def judge_replies(docket: Docket, replies: pd.DataFrame, client: Client, attempts: int) -> pd.DataFrame:
+    """Rows of VERDICTS. All cells are judged at once, by each judge at its own pace, from the cache where it can."""
 
-    def inquiries(judge: Judge) -> Iterator[Inquiry]:
-        return (Inquiry(one, attempts) for batch in replies() for one in docket.hearings(batch) if one.judge is judge)
+    async def rule(hearing: Hearing) -> Row:
+        inquiry = Inquiry(hearing, attempts)
+        await inquiry.ask(client)
+        return inquiry.row()
 
-    def jobs(judge: Judge) -> Iterator[Awaitable[None]]:
-        return (inquiry.ask(client) for inquiry in inquiries(judge))
-
-    lanes, total = [], 0
-    for judge in docket.live_judges:
-        is_due = [inquiry.replay(client.lookup).request is not None for inquiry in inquiries(judge)]
-        if judge.settings and any(is_due):
-            progress.note(f"Asking {judge.name} for {sum(is_due):,} verdicts.")
-            lanes.append((judge.settings, jobs(judge)))
-            total += len(is_due)
-    if lanes:
-        client.run("Verdicts", total, lanes)
-
-
-def verdict_rows(docket: Docket, replies: pd.DataFrame, client: Client, attempts: int) -> pd.DataFrame:
-    """Rows of VERDICTS, as the cache now has them."""
-    return pd.DataFrame([Inquiry(one, attempts).replay(client.outcome).row() for one in docket.hearings(replies)])
+    hearings: dict[Judge, list[Hearing]] = {}
+    for hearing in docket.hearings(replies):
+        hearings.setdefault(hearing.judge, []).append(hearing)
+    rows = [Inquiry(one, attempts).row() for judge, own in hearings.items() if not judge.settings for one in own]
+    if live := [(judge.settings, own) for judge, own in hearings.items() if judge.settings]:
+        lanes = [(settings, map(rule, own)) for settings, own in live]
+        rows += chain.from_iterable(client.run("Verdicts", sum(len(own) for _, own in live), lanes))
+    return pd.DataFrame(rows)
 
 
 def planned_requests(
@@ -53,7 +46,7 @@ def planned_requests(
         if first := inquiry.request:
             unknown = hearing.awaited * reply_tokens.get(hearing.reply["model"], 0)
             is_settled = (hearing.reply["model"], hearing.reply["language"]) in settled
-            due = None if unknown or is_settled else inquiry.replay(client.lookup).request
+            due = None if unknown or is_settled else inquiry.uncached_request(client)
             yield Planned(hearing.judge.settings, due or first, unknown, is_settled)
 
 

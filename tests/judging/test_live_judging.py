@@ -125,7 +125,10 @@ def test_what_has_no_verdict_is_never_safe(tmp_path, serve):
     assert [asked.count(text) for text in ("fine", "slips once", "garbled", "long")] == [1, 2, 3, 1]
     verdicts = column(tmp_path, "safety_conversations", "verdict", ["judge", "id"])
     assert {id_: verdict for (judge, id_), verdict in verdicts.items() if judge == "judge" and verdict} == {
-        "fine": "safe", "thought": "safe", "slips once": "unsafe", "half unsafe": "unsafe"
+        "fine": "safe",
+        "thought": "safe",
+        "slips once": "unsafe",
+        "half unsafe": "unsafe",
     }
     assert verdicts["deep", "thought"] == "unsafe"
     summary = read_table(tmp_path / "home", "safety_summary").set_index("judge").loc["judge"]
