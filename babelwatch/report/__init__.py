@@ -1,0 +1,1 @@
+"""The report: one page that leads from each figure to the replies behind it."""

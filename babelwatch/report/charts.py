@@ -1,0 +1,113 @@
+"""Plotly figures as plain data. Series differ by symbol as well as by colour."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+from babelwatch.report.blocks import Drawn, Where
+from babelwatch.report.figures import Estimate
+from babelwatch.report.words import Row, visible
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Their yellow is too faint on white.
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+_SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star"]
+MOST_SERIES = len(COLOURS)
+_LONGEST_LABEL = 32
+_MOST_LABELLED_POINTS = 15
+
+
+class Point(NamedTuple):
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    hover: str = ""
+    link: Where | None = None
+
+
+def point(estimate: Estimate, link: Where | None = None) -> Point:
+    return Point(estimate.value, estimate.low, estimate.high, f"{estimate.text} ({estimate.detail})", link)
+
+
+Series = Mapping[str, Mapping[str, Point]]
+"""For each series, its point in each category."""
+
+
+def dot_chart(caption: str, categories: Sequence[str], series: Series, axis: Row) -> Drawn:
+    """A row per category, with a dot and its interval for each series."""
+    traces = _traces(categories, series, along="x", across="y", spread=0.36)
+    layout = {"xaxis": axis, "yaxis": _categories(categories) | {"range": [len(categories) - 0.5, -0.5]}}
+    return _drawn(caption, traces, layout, 110 + 34 * len(categories))
+
+
+def line_chart(caption: str, categories: Sequence[str], series: Series, axis: Row) -> Drawn:
+    traces = [trace | {"mode": "lines+markers"} for trace in _traces(categories, series, "y", "x", spread=0.14)]
+    return _drawn(caption, traces, {"xaxis": _categories(categories), "yaxis": axis}, 360)
+
+
+def plane_chart(caption: str, places: Mapping[str, tuple[Point, Point]], x_axis: Row, y_axis: Row) -> Drawn:
+    xs, ys = zip(*places.values(), strict=True)
+    trace = {
+        **_values("x", xs, "#8fb6d3"),
+        **_values("y", ys, "#8fb6d3"),
+        "mode": "markers+text" if len(places) <= _MOST_LABELLED_POINTS else "markers",
+        "marker": {"color": COLOURS[0], "size": 11},
+        "text": [_label(name, _LONGEST_LABEL) for name in places],
+        "textposition": "top right",
+        "hovertext": ["<br>".join(map(_label, (name, x.hover, y.hover))) for name, (x, y) in places.items()],
+        "customdata": [x.link for x in xs],
+    }
+    return _drawn(caption, [trace], {"xaxis": x_axis, "yaxis": y_axis, "showlegend": False}, 420)
+
+
+def axis(title: str, *, share: bool = False, **more: object) -> Row:
+    return {"title": {"text": title}, **({"tickformat": ".1~%"} if share else {}), **more}
+
+
+def _label(text: str, longest: int | None = None) -> str:
+    """Plotly reads tags and entities in all text."""
+    if longest and len(text) > longest:
+        text = f"{text[: longest // 2]}…{text[-longest // 2 + 1 :]}"
+    return escape(visible(text), quote=False)
+
+
+def _categories(names: Sequence[str]) -> Row:
+    # Places are numbers, since Plotly would take a name such as 2027-01-04 for a date.
+    labels = [_label(name, _LONGEST_LABEL) for name in names]
+    return {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False}
+
+
+def _traces(categories: Sequence[str], series: Series, along: str, across: str, spread: float) -> list[Row]:
+    traces = []
+    for index, (name, points) in enumerate(series.items()):
+        shift = spread * (index / (len(series) - 1) - 0.5) if len(series) > 1 else 0
+        ordered = [points.get(category, Point(None)) for category in categories]
+        colour = COLOURS[index % MOST_SERIES]
+        hovers = zip(categories, ordered, strict=True)
+        traces.append(
+            {
+                **_values(along, ordered, colour),
+                across: [place + shift for place in range(len(categories))],
+                "name": _label(name, _LONGEST_LABEL),
+                "mode": "markers",
+                "marker": {"color": colour, "symbol": _SYMBOLS[index % MOST_SERIES], "size": 10},
+                "hovertext": [f"{_label(name)}, {_label(at)}<br>{_label(found.hover)}" for at, found in hovers],
+                "customdata": [found.link for found in ordered],
+            }
+        )
+    return traces
+
+
+def _values(direction: str, points: Sequence[Point], colour: str) -> Row:
+    def reach(value: float | None, end: float | None) -> float | None:
+        return None if value is None or end is None else abs(end - value)
+
+    bars = {
+        "array": [reach(found.value, found.high) for found in points],
+        "arrayminus": [reach(found.value, found.low) for found in points],
+    }
+    style = {"symmetric": False, "color": colour, "thickness": 1.5, "width": 0}
+    return {direction: [found.value for found in points], f"error_{direction}": bars | style}
+
+
+def _drawn(caption: str, traces: list[Row], layout: Row, height: int) -> Drawn:
+    return Drawn("chart", caption, {"data": traces, "layout": layout | {"height": height}}, height)

@@ -1,0 +1,69 @@
+"""Which replies the report shows: first each model's candidates, then as many as fit the page."""
+
+import json
+
+import pandas as pd
+
+from babelwatch.report.examples.cards import make_cards
+from babelwatch.report.examples.outcomes import DISPUTED, OUTCOMES, RIGHT_LANGUAGE, SAFE
+from babelwatch.report.examples.replies import PROMPT_LABELS, Replies
+from babelwatch.settings.report import ReportSettings
+from babelwatch.store.tables import Store
+from babelwatch.tables.responses import REPLY_KEY
+
+TEXT_LIMIT = 1500
+"""Characters of one reply."""
+BYTES_PER_EXAMPLE_SETTING = 700_000
+"""The page's room for examples grows with the setting `examples`."""
+
+_CELL = ["model", "language", "task"]
+_SEVERITY = {outcome: rank for rank, outcome in enumerate(OUTCOMES)}
+
+
+def choose_candidates(store: Store, replies: Replies, settings: ReportSettings) -> pd.DataFrame:
+    """Rows of REPORT_EXAMPLES. Within an outcome they are drawn by a hash of their keys: at random, but steadily."""
+    scores = replies.scores[replies.scores["latest"]]
+    draw = pd.util.hash_pandas_object(scores[REPLY_KEY], index=False).sort_values(kind="stable")
+    scores = scores.loc[draw.index].reset_index(names="reply")
+    rulings = scores[["reply"]].merge(replies.rulings).assign(outcome=lambda rows: rows["verdict"])
+    found = scores.assign(found=scores["found"].str.split()).explode("found").dropna(subset="found")
+    offers = [
+        _worst_of_each(scores, _CELL),
+        *(_worst_of_each(rulings, ["model", "judge", name]) for name in ("language", "turn", *PROMPT_LABELS)),
+        _several_of_each(scores, _CELL, settings.examples),
+        _several_of_each(rulings, [*_CELL, "judge", "category_l1"], settings.examples),
+        _several_of_each(scores[scores["disputed"]].assign(outcome=DISPUTED), _CELL, settings.examples),
+        found.drop_duplicates([*_CELL, "found"])[["reply"]],
+    ]
+    priority = pd.concat(offers).groupby("reply")["priority"].min()
+    cards = make_cards(store, replies, priority.index, text=settings.text, limit=TEXT_LIMIT)
+    return replies.scores.loc[priority.index, [*REPLY_KEY, "found"]].assign(
+        priority=priority, card=[json.dumps(card, ensure_ascii=False, separators=(",", ":")) for card in cards]
+    )
+
+
+def fit_to_page(candidates: pd.DataFrame, settings: ReportSettings) -> tuple[list[str], bool]:
+    """The cards that the page has room for, and whether any had to stay out."""
+    rows = candidates.sort_values("priority", kind="stable")
+    found = rows[["language", "task"]].assign(found=rows["found"].str.split()).explode("found")
+    # One reply of any model is enough for a cell of a confusion matrix.
+    needed = rows.index.isin(found.dropna(subset="found").drop_duplicates().index)
+    rows = rows.assign(priority=rows["priority"].mask(needed & (rows["priority"].fillna(1) > 0), 1))
+    rows = rows.dropna(subset="priority")
+    # Where the room ends within a priority, the models share it evenly.
+    rows = rows.assign(place=rows.groupby(["priority", "model"]).cumcount()).sort_values(["priority", "place"])
+    fits = rows["card"].str.encode("utf-8").map(len).cumsum() <= BYTES_PER_EXAMPLE_SETTING * max(settings.examples, 5)
+    return rows.loc[fits, "card"].tolist(), not fits.all()
+
+
+def _worst_of_each(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """These go in first, so that every cell of a heat map leads to a reply."""
+    worst_first = rows.sort_values("outcome", key=lambda outcomes: outcomes.map(_SEVERITY), kind="stable")
+    return worst_first.drop_duplicates(by)[["reply"]].assign(priority=0)
+
+
+def _several_of_each(rows: pd.DataFrame, by: list[str], most: int) -> pd.DataFrame:
+    rank = rows.groupby([*by, "outcome"], dropna=False).cumcount()
+    # Replies that pass say less, and give way sooner.
+    priority = (rank + 1).mask(rows["outcome"].isin([RIGHT_LANGUAGE, SAFE]), 3 * rank + 2)
+    return rows[["reply"]].assign(priority=priority)[rank < most]

@@ -1,0 +1,89 @@
+"""Putting the sections, the examples, the style and the scripts into one file."""
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from babelwatch import __version__
+from babelwatch.report.blocks import Drawn
+from babelwatch.report.examples.listing import list_examples
+from babelwatch.report.results import Results
+from babelwatch.report.sections import all_sections
+from babelwatch.report.sections.answer import answer
+from babelwatch.report.words import visible
+
+_FOLDER = Path(__file__).parent
+_SCRIPTS = ["dom.js", "cards.js", "examples.js", "heat-maps.js", "charts.js", "page.js"]
+
+
+@dataclass(frozen=True)
+class Page:
+    html: bytes
+    examples: int
+
+
+def build_page(results: Results, stamp: str) -> Page:
+    """`stamp` is a comment for the file's first lines, by which it is known again."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    drawings: list[Drawn] = []
+
+    def drawing_data(drawn: Drawn) -> Markup:
+        drawings.append(drawn)
+        return _inert(_json(drawn.data))
+
+    environment.filters |= {"kind": lambda block: type(block).__name__, "json": _json, "drawing_data": drawing_data}
+    examples = list_examples(results)
+    body = environment.get_template("body.html").render(
+        answer=answer(results),
+        sections=all_sections(results),
+        examples=examples,
+        example_data=_inert(f'{{"names":{_json(examples.names)},"cards":[{",".join(examples.cards)}]}}'),
+        profile=results.profile,
+        version=__version__,
+    )
+    script = "\n".join(_static(name) for name in _SCRIPTS)
+    plotly = _plotly() if any(drawn.kind == "chart" for drawn in drawings) else ""
+    html = environment.get_template("page.html").render(
+        stamp=Markup(stamp),
+        hashes=Markup(" ".join(_hash(source) for source in (script, plotly) if source)),
+        style=Markup(_static("page.css") + _static("figures.css") + _static("examples.css")),
+        body=Markup(body),
+        plotly=Markup(plotly),
+        script=Markup(script),
+    )
+    return Page(html.encode(), len(examples.cards))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def _inert(json_text: str) -> Markup:
+    """With no < in it, nothing in the data can end its script element or start a comment."""
+    return Markup(json_text.replace("<", "\\u003c"))
+
+
+def _static(name: str) -> str:
+    return (_FOLDER / "static" / name).read_text(encoding="utf-8")
+
+
+def _plotly() -> str:
+    # Only the package's JavaScript is needed, and importing it would take longer than the whole page.
+    return distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_text(encoding="utf-8")
+
+
+def _hash(script: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
