@@ -4,6 +4,7 @@ They share one op. A cell needs its own event, with its own data version, and Da
 is downstream of an op that yields such events and no output.
 """
 
+import os
 from collections.abc import Iterator
 
 import dagster as dg
@@ -11,57 +12,56 @@ import dagster as dg
 from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.declaration import TableAsset
 from babelwatch.pipelines.execution import execute
-from babelwatch.pipelines.ledger import SCHEMA_CHECK, SOURCES
-from babelwatch.pipelines.partitions import CELLS, SIMILARITY_SOURCES, part_of, partitions_of
+from babelwatch.pipelines.ledger import SCHEMA_CHECK, SOURCES, parents_of
+from babelwatch.pipelines.partitions import CELLS, part_of, partitions_of
 from babelwatch.pipelines.step import Event, Selection
 from babelwatch.resources.project import ProjectResource
 from babelwatch.run_options import RunOptions
+from babelwatch.store.home import Home
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Table
+from babelwatch.watching.report_server import REPORT_VARIABLE
 
 
 class StepConfig(dg.Config, RunOptions):
     pass
 
 
-def build_assets() -> list[dg.AssetsDefinition | dg.AssetSpec]:
-    specs = [_spec(asset, table) for asset in all_assets() for table in asset.tables]
-    # An op takes one kind of partitions.
-    ops: dict[str, list[dg.AssetSpec]] = {}
-    for spec in specs:
-        ops.setdefault("similarity" if spec.partitions_def == SIMILARITY_SOURCES else "tables", []).append(spec)
+def build_assets(home: Home) -> list[dg.AssetsDefinition | dg.AssetSpec]:
+    report = dg.MetadataValue.url(os.environ.get(REPORT_VARIABLE) or home.report.as_uri())
+    specs = [_spec(asset, table, report) for asset in all_assets() for table in asset.tables]
     sources = dg.AssetSpec(
         SOURCES,
         description="The settings and files behind each cell. A change that the sensor sees makes it stale.",
         group_name="inputs",
         partitions_def=CELLS,
     )
-    return [sources, *(_multi_asset(name, own_specs) for name, own_specs in ops.items())]
+    return [sources, _multi_asset(specs)]
 
 
-def _spec(asset: TableAsset, table: Table) -> dg.AssetSpec:
+def _spec(asset: TableAsset, table: Table, report: dg.MetadataValue) -> dg.AssetSpec:
     columns = [
         dg.TableColumn(name, table.dtypes[name], column.description, dg.TableColumnConstraints(column.nullable))
         for name, column in table.columns.items()
     ]
     return dg.AssetSpec(
         table.name,
-        deps=[*(dep.name for dep in asset.deps), *([SOURCES] if table is RESPONSES else [])],
+        deps=[*(dep.name for dep in parents_of(asset)), *([SOURCES] if table is RESPONSES else [])],
         description=table.description,
         group_name=asset.group,
         code_version=str(asset.version),
         partitions_def=partitions_of(table),
-        metadata={"dagster/column_schema": dg.TableSchema(columns)},
+        metadata={"dagster/column_schema": dg.TableSchema(columns), "report": report},
         kinds={"parquet"},
         skippable=True,
     )
 
 
-def _multi_asset(name: str, specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
+def _multi_asset(specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
     description = "The rows fit the table's pandera schema; rows that do not are never stored."
 
     @dg.multi_asset(
-        name=name,
+        name="tables",
         specs=specs,
         check_specs=[
             dg.AssetCheckSpec(SCHEMA_CHECK, asset=spec.key, description=description, blocking=True) for spec in specs

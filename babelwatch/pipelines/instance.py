@@ -32,6 +32,10 @@ concurrency:
   runs:
     max_concurrent_runs: 2
 
+# Otherwise every event of a run is also printed on the terminal.
+python_logs:
+  python_log_level: INFO
+
 run_monitoring:
   enabled: true
 """

@@ -4,6 +4,7 @@ from collections import Counter
 
 import dagster as dg
 
+from babelwatch import progress
 from babelwatch.errors import InputError
 from babelwatch.pipelines.execution import BadInput, Incomplete
 from babelwatch.pipelines.instance import open_instance
@@ -20,6 +21,10 @@ def bring_up_to_date(project: Project, *, summaries_only: bool = False) -> Count
     if not summaries_only:
         # What this command leaves out, as with --limit, the sensor is not to pay for.
         mark_seen(project)
+        if removed := project.home.read_state().removed:
+            progress.note(
+                f"Removed models stay out: {', '.join(removed)}. `babelwatch remove --undo` lets one back in."
+            )
     with open_instance(project.home) as instance:
         fail_killed_runs(instance, project.home)
         register_partitions(project, instance, drop_unused=True)
@@ -34,7 +39,7 @@ def bring_up_to_date(project: Project, *, summaries_only: bool = False) -> Count
                 },
                 instance=instance,
                 resources={"project": ProjectResource(home=str(project.home.path))},
-                tags=COMMAND_TAG,
+                tags={**COMMAND_TAG, "dagster/max_retries": "0"},
             )
         except BadInput as failure:
             raise InputError(failure.description) from None

@@ -1,6 +1,6 @@
 """What Dagster has been told about the store, and the events that tell it the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from babelwatch.assets.declaration import TableAsset
 from babelwatch.fingerprints import fingerprint
 from babelwatch.pipelines.partitions import key_of, part_of, partitions_of
 from babelwatch.store.tables import Store
+from babelwatch.tables.prompts import PROMPTS
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Part, Table
 
@@ -19,6 +20,18 @@ SOURCES = "sources"
 _DATA_VERSION = "dagster/data_version"
 # What Dagster takes the data version of an asset to be until it is first materialized.
 _NO_VERSION = "NULL"
+
+
+def parents_of(asset: TableAsset) -> Sequence[Table]:
+    """The UI's "Materialize all" would start from a partitioned asset with no parent, and leave out the cells."""
+    return asset.deps or ([PROMPTS] if partitions_of(asset.tables[0]) else [])
+
+
+def as_output(event: dg.AssetMaterialization) -> dg.MaterializeResult:
+    version = dg.DataVersion((event.tags or {})[_DATA_VERSION])
+    return dg.MaterializeResult(
+        asset_key=event.asset_key, metadata=event.metadata, data_version=version, tags=event.tags
+    )
 
 
 class Ledger:
@@ -45,7 +58,7 @@ class Ledger:
         """The event for a part as it is now stored, with the tags by which the UI tells fresh from stale."""
         version = self._versions(table)[part] = self._version(asset, table, part)
         tags = {_DATA_VERSION: version, "dagster/code_version": str(asset.version)}
-        for dep in asset.deps:
+        for dep in parents_of(asset):
             latest = self.latest_event(dep)
             tags[f"dagster/input_data_version/{dep.name}"] = self._upstream_version(dep, part)
             tags[f"dagster/input_event_pointer/{dep.name}"] = str(latest.storage_id) if latest else "NULL"
@@ -88,7 +101,7 @@ class Ledger:
     def _version(self, asset: TableAsset, table: Table, part: Part) -> str:
         parts = self._store.parts(table)
         own = [parts[part].version] if part in parts else [] if part else sorted(p.version for p in parts.values())
-        upstream = [self._upstream_version(dep, part) for dep in asset.deps]
+        upstream = [self._upstream_version(dep, part) for dep in parents_of(asset)]
         if table is RESPONSES and part in self._sources:
             upstream.append(self._sources[part])
         # Dagster calls a part stale once anything upstream has a new version, so it then needs a new one too.

@@ -7,7 +7,7 @@ import dagster as dg
 from dagster._utils.schedules import is_valid_cron_string
 
 from babelwatch.errors import InputError
-from babelwatch.pipelines.jobs import update, update_requests
+from babelwatch.pipelines.jobs import update_requests
 from babelwatch.project import Project
 from babelwatch.resources.project import ProjectResource
 from babelwatch.settings.service import ScheduleSettings
@@ -16,7 +16,7 @@ from babelwatch.watching.sources import scheduled_models
 _UNSET = ScheduleSettings(cron="0 3 * * 1")
 
 
-def build_schedule(resource: ProjectResource) -> dg.ScheduleDefinition:
+def build_schedule(job: dg.JobDefinition, resource: ProjectResource) -> dg.ScheduleDefinition:
     """It runs if the settings have one. Bad settings leave it stopped, and the sensor says what is wrong."""
     try:
         settings = checked_schedule(resource.open())
@@ -24,17 +24,15 @@ def build_schedule(resource: ProjectResource) -> dg.ScheduleDefinition:
         settings = None
 
     @dg.schedule(
-        job=update,
+        job=job,
         cron_schedule=(settings or _UNSET).cron,
         execution_timezone=(settings or _UNSET).timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING if settings else dg.DefaultScheduleStatus.STOPPED,
     )
-    def ask_again(
-        context: dg.ScheduleEvaluationContext, project: ProjectResource
-    ) -> Iterator[dg.RunRequest | dg.SkipReason]:
+    def ask_again(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest | dg.SkipReason]:
         """Asks live models afresh, and keeps the replies as a snapshot named by the time. Set it under `schedule`."""
         try:
-            opened = project.open()
+            opened = resource.open()
             if opened.settings.schedule is None:
                 raise InputError("The settings have no `schedule`.")
             models = scheduled_models(opened)

@@ -9,7 +9,7 @@ import dagster as dg
 from babelwatch.assets.input_checks import check_inputs
 from babelwatch.assets.responses import responses
 from babelwatch.errors import InputError
-from babelwatch.pipelines.jobs import MODEL_TAG, models_of, update, update_config, update_requests
+from babelwatch.pipelines.jobs import MODEL_TAG, models_of, update_config, update_requests
 from babelwatch.pipelines.ledger import Ledger
 from babelwatch.pipelines.liveness import fail_killed_runs, unfinished_runs
 from babelwatch.pipelines.planning import plan_run, register_partitions
@@ -20,23 +20,25 @@ from babelwatch.resources.project import ProjectResource
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.watching.discovery import discover, unreachable
 from babelwatch.watching.files import refuse_growing_files, watched_files
-from babelwatch.watching.memory import SUMMARIES, Memory
+from babelwatch.watching.memory import SECONDS_BETWEEN_PROBES, SUMMARIES, Memory
 from babelwatch.watching.sources import costs_money, mark_seen, news
 
 _NAME = "new_models"
-_SECONDS_BETWEEN_PROBES = 60
 
 
-@dg.sensor(name=_NAME, job=update, minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
-def new_models(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.SensorResult:
-    """Runs a model that is added to the settings or discovered, and files of replies that are new or changed."""
-    memory = Memory.model_validate_json(context.cursor or "{}")
-    try:
-        requests = _tick(context.instance, project, memory)
-        reason = " ".join([*memory.discovery_problems, *memory.reasons]) or "All results are current."
-    except InputError as error:
-        requests, reason = [], str(error)
-    return dg.SensorResult(requests, None if requests else printable(reason), memory.model_dump_json())
+def build_sensor(job: dg.JobDefinition, resource: ProjectResource) -> dg.SensorDefinition:
+    @dg.sensor(name=_NAME, job=job, minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
+    def new_models(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        """Runs models that are added to the settings or discovered, and files of replies that are new or changed."""
+        memory = Memory.model_validate_json(context.cursor or "{}")
+        try:
+            requests = _tick(context.instance, resource, memory)
+            reason = " ".join([*memory.discovery_problems, *memory.reasons]) or "All results are current."
+        except InputError as error:
+            requests, reason = [], str(error)
+        return dg.SensorResult(requests, None if requests else printable(reason), memory.model_dump_json())
+
+    return new_models
 
 
 def take_stock(project: Project, instance: dg.DagsterInstance) -> None:
@@ -57,8 +59,9 @@ def _tick(instance: dg.DagsterInstance, resource: ProjectResource, memory: Memor
         if None in busy:
             raise InputError("A run is at work. The sensor looks again afterwards.")
         project = resource.open()
-        if project.settings.discover and home.read_state().seen is not None and time.time() >= memory.next_discovery:
-            memory.next_discovery = time.time() + _SECONDS_BETWEEN_PROBES
+        if not project.settings.discover:
+            memory.discovery_problems = []
+        elif home.read_state().seen is not None and memory.is_time_to_discover():
             memory.discovery_problems = discover(project)
             project = resource.open()
         files = watched_files(project)
@@ -100,7 +103,7 @@ def _look(
     tasks = set(filter(memory.may_try, sorted(tasks)))
     for model, problem in unreachable([model for model in project.settings.models if model.name in tasks]).items():
         tasks.remove(model)
-        memory.wait(_SECONDS_BETWEEN_PROBES, problem)
+        memory.wait(SECONDS_BETWEEN_PROBES, problem)
     if tasks:
         memory.count_attempt(tasks)
         return update_requests(project.home, sorted(tasks))

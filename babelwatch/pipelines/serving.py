@@ -1,6 +1,7 @@
 """Dagster's web server and daemon on one home."""
 
 import os
+import signal
 import socket
 import warnings
 from pathlib import Path
@@ -34,6 +35,8 @@ def serve(home: Home, config: Path | None, port: int) -> None:
             os.environ.setdefault(REPORT_VARIABLE, report_address)
             progress.note(f"Starting Dagster at http://{LOOPBACK}:{port}, and the report at {report_address}")
             progress.note("Stop with Ctrl-C.")
+            # A shell starts background commands with this signal ignored, and Dagster stops by it.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             warnings.filterwarnings("ignore", "Function `dev_command` is superseded")
             options = {"--workspace": WORKSPACE, "--host": LOOPBACK, "--port": port, "--log-level": "warning"}
             dev_command.main([f"{name}={value}" for name, value in options.items()], standalone_mode=False)

@@ -11,7 +11,7 @@ from dagster._core.definitions.asset_checks.asset_check_evaluation import (
 
 from babelwatch.assets.declaration import TableAsset
 from babelwatch.assets.refreshing import outdated_parts, refresh
-from babelwatch.pipelines.ledger import SCHEMA_CHECK, Ledger
+from babelwatch.pipelines.ledger import SCHEMA_CHECK, Ledger, as_output
 from babelwatch.pipelines.partitions import partitions_of
 from babelwatch.project import Project
 from babelwatch.tables.table import BY_CELL, Part, SchemaViolation, Table
@@ -76,8 +76,7 @@ class Step:
             yield from (announce(part, recomputed=False) for part in sorted(due - recomputed))
         elif self._asked_for(table):
             # Dagster runs a user's own asset downstream only after an output.
-            event = announce((), recomputed=bool(recomputed))
-            yield dg.MaterializeResult(asset_key=event.asset_key, metadata=event.metadata, tags=event.tags)
+            yield as_output(announce((), recomputed=bool(recomputed)))
         elif due or recomputed:
             yield announce((), recomputed=bool(recomputed))
 

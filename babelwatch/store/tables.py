@@ -125,6 +125,12 @@ class Store:
         if len(part) > 1 and not any(path.parents[1].iterdir()):
             path.parents[1].rmdir()
 
+    def move(self, table: Table, prefixes: Iterable[Part], target: "Store") -> None:
+        for part in self.matching(table, prefixes):
+            write_atomically(target._path(table, part), self._path(table, part).read_bytes())
+            target._known_parts(table)[part] = self.parts(table)[part]
+            self.delete(table, part)
+
     def _known_parts(self, table: Table) -> dict[Part, StoredPart]:
         if table.name not in self._parts:
             folder = self.folder(table)

@@ -11,6 +11,7 @@ from babelwatch.watching.files import Stamps
 SUMMARIES = ""
 """The task of bringing the summaries up to date. Every other task is a model's name."""
 SECONDS_BEFORE_RETRIES = (60, 600)
+SECONDS_BETWEEN_PROBES = 60
 
 
 class Memory(BaseModel):
@@ -33,6 +34,12 @@ class Memory(BaseModel):
         elif runs == self.runs and (self.look_again is None or time.time() < self.look_again):
             return False
         self.inputs, self.runs, self.look_again, self.reasons = inputs, runs, None, []
+        return True
+
+    def is_time_to_discover(self) -> bool:
+        if time.time() < self.next_discovery:
+            return False
+        self.next_discovery = time.time() + SECONDS_BETWEEN_PROBES
         return True
 
     def wait(self, seconds: float, reason: str) -> None:
