@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 .PHONY: example test lint install
 
 example: $(INSTALLED)
-	.venv/bin/babelwatch run --config examples/recorded/babelwatch.yaml --home .babelwatch-example
+	.venv/bin/babelwatch run --config examples/babelwatch.yaml --home .babelwatch-example
 
 test: $(INSTALLED)
 	.venv/bin/pytest $(PYTEST_OPTIONS)
