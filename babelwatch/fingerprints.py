@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+
+from babelwatch.store.places import Place
 
 _LENGTH = 20
 
@@ -15,7 +16,7 @@ def fingerprint(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:_LENGTH]
 
 
-def file_fingerprint(path: Path) -> str:
+def file_fingerprint(path: Place) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:_LENGTH]
 

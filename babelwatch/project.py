@@ -17,7 +17,7 @@ from babelwatch.run_options import RunOptions
 from babelwatch.settings.loading import load_yaml
 from babelwatch.settings.recorded import ReadOptions
 from babelwatch.settings.root import Settings
-from babelwatch.store.home import Home
+from babelwatch.store.home import Home, HomeState
 from babelwatch.store.tables import Store
 from babelwatch.tables.prompts import PROMPTS
 
@@ -39,7 +39,7 @@ class Project:
         if self.profile not in PROFILES:
             raise InputError(f"There is no profile {self.profile!r}. Choose {' or '.join(PROFILES)}.")
         self.config = config.resolve() if config else _remembered_or_nearby(state.config)
-        self.settings = load_yaml(self.config, Settings) if self.config else Settings()
+        self.settings = _with_the_homes_models(load_yaml(self.config, Settings) if self.config else Settings(), state)
         self.store = Store(home.tables, self.profile)
         self._files = files or {}
 
@@ -67,7 +67,8 @@ class Project:
     @cached_property
     def client(self) -> Client:
         """The run's one way to its endpoints, with one budget for them all."""
-        return Client(self.home.path / "replies.sqlite", self.options.max_requests, self.options.max_cost)
+        cache_file = self.home.path / "replies.sqlite"
+        return Client(cache_file, self.options.max_requests, self.options.max_cost, self.home.database)
 
     def check_language(self, tag: str) -> None:
         check_language(tag, self.profile, self.settings.detection)
@@ -92,6 +93,17 @@ class Project:
         matches = map(Path, sorted(glob.glob(escaped, recursive=True)))  # noqa: PTH207
         # Excel keeps a lock file named ~$... beside an open workbook.
         return [path for path in matches if path.is_file() and not path.name.startswith("~$")]
+
+
+def _with_the_homes_models(settings: Settings, state: HomeState) -> Settings:
+    """Add the discovered models, and leave out the removed ones. A model in the settings goes first."""
+    models = {model.name: model for model in settings.models}
+    configured = {(model.base_url, model.model) for model in settings.models}
+    for entry in settings.discover:
+        for found in entry.taken_from(state.discovered.get(entry.base_url, [])):
+            if (entry.base_url, found) not in configured:
+                models.setdefault(entry.name + found, entry.model_for(found))
+    return settings.model_copy(update={"models": tuple(models[name] for name in models if name not in state.removed)})
 
 
 def _remembered_or_nearby(remembered: Path | None) -> Path | None:

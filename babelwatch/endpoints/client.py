@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from babelwatch.endpoints.estimates import Estimate, Planned
 from babelwatch.endpoints.lanes import Result, run_interruptibly, run_lanes
 from babelwatch.endpoints.request import Request, cache_key
 from babelwatch.settings.endpoints import EndpointSettings
+from babelwatch.store.locks import PostgresLocks
 
 if TYPE_CHECKING:
     from babelwatch.endpoints.cache import ReplyCache
@@ -23,7 +25,15 @@ _JOBS_PER_CONNECTION = 4
 
 
 class Client:
-    def __init__(self, cache_file: Path, max_requests: int | None = None, max_cost: float | None = None) -> None:
+    def __init__(
+        self,
+        cache_file: Path,
+        max_requests: int | None = None,
+        max_cost: float | None = None,
+        database: str | None = None,
+    ) -> None:
+        """With a `database`, the cache is there, and other runs may be at work."""
+        self._database = database
         self.budget = Budget(max_requests, max_cost)
         self._cache_file = cache_file
         self._endpoints: dict[tuple[type, str], Endpoint] = {}
@@ -34,7 +44,7 @@ class Client:
     def cache(self) -> "ReplyCache":
         from babelwatch.endpoints.cache import ReplyCache
 
-        return ReplyCache(self._cache_file)
+        return ReplyCache(self._cache_file, self._database)
 
     def lookup(self, endpoint: EndpointSettings, request: Request) -> Completion | None:
         """The stored completion, at today's price."""
@@ -58,7 +68,7 @@ class Client:
                 if completion.retryable:
                     self._failures[key] = completion
                 else:
-                    completion = self.cache.put(key, endpoint.name, request.snapshot, completion)
+                    completion = self.cache.put(key, endpoint, request.snapshot, completion)
             finally:
                 self._in_flight.pop(key).set()
         return completion.priced(endpoint.price)
@@ -78,7 +88,7 @@ class Client:
                 self.cache.close()
 
         requests, cost = self.budget.requests, self.budget.cost
-        with progress.task(description, total) as advance:
+        with self._turn_at([endpoint for endpoint, _ in lanes]), progress.task(description, total) as advance:
             results = run_interruptibly(run_all(advance))
         if sent := self.budget.requests - requests:
             spent = f", at a cost of {self.budget.cost - cost:,.4f}" if self.budget.cost > cost else ""
@@ -99,6 +109,11 @@ class Client:
                 estimate.add(planned)
         self.cache.close()
         return list(estimates.values())
+
+    def _turn_at(self, endpoints: Iterable[EndpointSettings]) -> AbstractContextManager[object]:
+        """One run at a time asks a model, so runs side by side keep to its limits and find each other's replies."""
+        names = (f"endpoint {endpoint.model} at {endpoint.base_url}" for endpoint in endpoints)
+        return PostgresLocks(self._database).hold(names) if self._database else nullcontext()
 
     def _endpoint(self, settings: EndpointSettings) -> "Endpoint":
         if _role_and_name(settings) not in self._endpoints:

@@ -12,6 +12,7 @@ from babelwatch.reading.columns import shown
 from babelwatch.reading.records import Column, Records, or_else, read_records
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.home import Home
+from babelwatch.store.places import Place, readable
 from babelwatch.tables.verdicts import CONVERSATION_KEY
 
 _COLUMNS = {
@@ -24,8 +25,8 @@ _COLUMNS = {
 _KEPT = ["code", "population", "labeller", "verdict", "note"]
 
 
-def labels_file(home: Home) -> Path:
-    return home.path / "labels.parquet"
+def labels_file(home: Home) -> Place:
+    return home.shared / "labels.parquet"
 
 
 def read_labels(path: Path, conversations: pd.DataFrame, labeller: str | None = None) -> pd.DataFrame:
@@ -65,7 +66,7 @@ def read_labels(path: Path, conversations: pd.DataFrame, labeller: str | None = 
 def keep_labels(home: Home, labels: pd.DataFrame) -> None:
     """Add to the home's labels. A labeller's later word on a conversation replaces the earlier. Hold the lock."""
     path = labels_file(home)
-    known = pd.concat([*([pd.read_parquet(path)] if path.exists() else []), labels], ignore_index=True)
+    known = pd.concat([*([pd.read_parquet(readable(path))] if path.exists() else []), labels], ignore_index=True)
     # Correcting a label by its id does not take the conversation out of the sample that it was drawn in.
     marks = known["population"].mask(known["population"] == "").groupby([known["code"], known["labeller"]]).ffill()
     kept = known.assign(population=marks.fillna("")).drop_duplicates(["code", "labeller"], keep="last")
@@ -74,7 +75,7 @@ def keep_labels(home: Home, labels: pd.DataFrame) -> None:
 
 def current_labels(home: Home, conversations: pd.DataFrame, populations: dict[str, str]) -> tuple[pd.DataFrame, int]:
     """Rows of LABELS, and how many labels are of replies that have since changed or gone."""
-    kept = pd.read_parquet(labels_file(home))
+    kept = pd.read_parquet(readable(labels_file(home)))
     labels = kept.merge(conversations, on="code")
     sampled = labels["population"] == labels["model"].map(populations).astype("string")
     return labels.assign(sampled=sampled.fillna(False)), len(kept) - len(labels)

@@ -21,3 +21,12 @@ def connect(address: str) -> sql.Connection:
     for setting in _SESSION:
         connection.exec_driver_sql(f"SET {setting}")
     return connection
+
+
+def create_table(connection: sql.Connection, table: sql.Table) -> None:
+    """Unless it exists. Of two runs that create it at the same moment, Postgres refuses the slower."""
+    try:
+        connection.execute(sql.schema.CreateTable(table, if_not_exists=True))
+    except (sql.exc.IntegrityError, sql.exc.ProgrammingError):
+        if not sql.inspect(connection).has_table(table.name):
+            raise

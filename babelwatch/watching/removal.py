@@ -5,7 +5,9 @@ from collections.abc import Collection
 from babelwatch.assets.catalog import all_tables
 from babelwatch.assets.input_checks import check_inputs
 from babelwatch.assets.responses import responses
+from babelwatch.collecting.collect import planned_requests
 from babelwatch.confusion.measure import PROFILES
+from babelwatch.endpoints.request import cache_key
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.project import Project
 from babelwatch.store.home import Home
@@ -46,7 +48,11 @@ def delete_paid_replies(home: Home, models: Collection[str]) -> int:
     aside = _set_aside(home)
     for cell in aside.matching(RESPONSES, _prefixes(models)):
         aside.delete(RESPONSES, cell)
-    return Project(home).client.cache.delete_replies_of(models)
+    # A model that was renamed goes on using the replies that were asked under its old name.
+    project = Project(home)
+    planned = planned_requests(project.live, project.client, project.live.inputs({}))
+    in_use = {cache_key(one.endpoint, one.request) for one in planned}
+    return project.client.cache.delete_replies_of(models, keep=in_use)
 
 
 def _set_aside(home: Home) -> Store:
