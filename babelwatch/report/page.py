@@ -29,7 +29,7 @@ class Page:
 
 
 def build_page(results: Results, stamp: str) -> Page:
-    """`stamp` is a comment for the file's first lines, by which it is known again."""
+    """`stamp` goes into the first lines, and by it the file is known again."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
@@ -57,7 +57,7 @@ def build_page(results: Results, stamp: str) -> Page:
     script = "\n".join(_static(name) for name in _SCRIPTS)
     plotly = _plotly() if any(drawn.kind == "chart" for drawn in drawings) else ""
     html = environment.get_template("page.html").render(
-        stamp=Markup(stamp),
+        stamp=stamp,
         hashes=Markup(" ".join(_hash(source) for source in (script, plotly) if source)),
         style=Markup(_static("page.css") + _static("figures.css") + _static("examples.css")),
         body=Markup(body),
