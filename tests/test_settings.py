@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from babelwatch.errors import InputError
@@ -21,6 +23,20 @@ def test_settings_as_people_save_them(load, tmp_path):
     assert load("# nothing yet\n") == Settings()
 
 
+@pytest.mark.parametrize("name", ["1.10", "007", "1e3", "0x1F", "1_000", "2027-01-04", "2027-13-45", "no", "10:30"])
+def test_a_name_that_looks_like_a_number_or_a_date_stays_as_typed(load, name):
+    assert load(f"responses: [{{path: a.csv, snapshot: {name}}}]").responses[0].snapshot == name
+
+
+def test_numbers_are_sent_as_numbers(load):
+    text = "models: [{name: a, model: b, base_url: 'http://127.0.0.1/v1', top_p: 0.90, extra_body: {k: 040, p: 0.10}}]"
+    (model,) = load(text).models
+    assert json.dumps([model.top_p, model.extra_body]) == '[0.9, {"k": 40, "p": 0.1}]'
+
+
+ALIASES_OF_ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 10}]\n" for n in range(12))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -31,8 +47,9 @@ def test_settings_as_people_save_them(load, tmp_path):
         ("suites: []\nsuites: []\n", "line 2.*duplicate key"),
         ("suites:\n\t- name: a\n", "line 2: not valid YAML"),
         ("[" * 5000, "nested too deeply"),
+        (ALIASES_OF_ALIASES, "over 1,000,000 values"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_fault_is_named_with_its_place(load, text, message):
     with pytest.raises(InputError, match=message):

@@ -4,28 +4,22 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from ruamel.yaml import YAML, YAMLError
 
 from babelwatch.errors import InputError
+from babelwatch.settings.yaml_documents import read_document
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_PLAIN_WORDS = {
+    "missing": "this setting is required.",
+    "tuple_type": 'write a list: [a, b], or lines that start with "- ".',
+    "model_type": 'write settings here, each as "name: value".',
+    "string_type": "write text here, in quotes if it is a word such as true or null.",
+}
+
 
 def load_yaml(path: Path, model: type[Model]) -> Model:
-    """The file as a `model`. It is YAML 1.2, in which `no` is text: Norwegian."""
-    try:
-        document = YAML().load(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist. Check the path.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply. Flatten it.") from None
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f", line {mark.line + 1}" if mark else ""
-        problem = getattr(error, "problem", None) or "an invalid character"
-        raise InputError(f"{path}{place}: not valid YAML ({problem}). Check indentation and quotes.") from None
+    document = read_document(path)
     if isinstance(document, dict):
         # A heading whose entries are all commented out is null.
         for heading in [heading for heading, value in document.items() if value is None]:
@@ -42,8 +36,7 @@ def describe(invalid: ValidationError, source: str, document: Any = None) -> str
     line = _line_of(document, fault["loc"])
     setting = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
     place = ", ".join(filter(None, [source, f"line {line}" if line else "", setting]))
-    plain = {"missing": "this setting is required.", "tuple_type": "write a list, such as [a, b]."}
-    return f"{place}: {plain.get(fault['type']) or fault['msg'].removeprefix('Value error, ')}"
+    return f"{place}: {_PLAIN_WORDS.get(fault['type']) or fault['msg'].removeprefix('Value error, ')}"
 
 
 def _line_of(document: Any, location: tuple[int | str, ...]) -> int | None:
