@@ -84,8 +84,10 @@ class Register:
         return split_into_batches(_sizes({cell: known.get(cell, []) for cell in cells}))
 
     def replies(self, cells: Collection[Part]) -> pd.DataFrame:
-        """The recorded rows of `responses`. A reply that two files hold counts once."""
-        return RESPONSES.conform(self._rows(cells).drop_duplicates(REPLY_KEY))
+        """The recorded rows of `responses`. A reply that two files hold counts once, in its fuller form."""
+        rows = self._rows(cells)
+        fullest_first = rows.isna().sum(axis="columns").sort_values(kind="stable").index
+        return RESPONSES.conform(rows.loc[fullest_first].drop_duplicates(REPLY_KEY))
 
     def _add(self, given: Mapping[Path, ReadOptions | None]) -> None:
         known = {file.path: file for file in self.files}

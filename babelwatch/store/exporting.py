@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from babelwatch.errors import InputError
+from babelwatch.reading.cells import FORMULA_START
 from babelwatch.store.atomic import replacing
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
 from babelwatch.tables.table import Table
 
-_FORMULA_START = r"\s*[=+\-@]|[\t\r]"
 # Some readers of JSON Lines split records at these, so they are written as escapes.
 _OTHER_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
@@ -52,7 +52,7 @@ def _write_csv(frames: Iterable[pd.DataFrame], path: Path) -> None:
         for position, rows in enumerate(frames):
             texts = rows.select_dtypes(["string", "str"])
             guarded = {
-                str(name): column.mask(column.str.match(_FORMULA_START, na=False), "'" + column)
+                str(name): column.mask(column.str.match(FORMULA_START, na=False), "'" + column)
                 for name, column in texts.items()
             }
             rows.assign(**guarded).to_csv(file, index=False, header=position == 0, lineterminator="\r\n")

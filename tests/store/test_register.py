@@ -53,6 +53,15 @@ def test_a_reply_that_two_files_share_counts_once(remember, tmp_path):
     assert len(remember(part, write_csv(tmp_path / "whole" / "model.csv", steady_rows()))) == 6
 
 
+@pytest.mark.parametrize("fuller", ["a", "b"])
+def test_of_two_copies_of_a_reply_the_one_with_its_prompt_counts(remember, tmp_path, fuller):
+    row = {"model": "m", "id": "1", "language": "fr", "response": "Bonjour"}
+    files = [
+        write_csv(tmp_path / f"{name}.csv", [row | {"prompt": "Salut"} if name == fuller else row]) for name in "ab"
+    ]
+    assert remember(*files)["prompt"].tolist() == ["Salut"]
+
+
 def test_files_that_disagree_need_a_snapshot_or_to_be_forgotten(remember, tmp_path):
     old = write_csv(tmp_path / "old" / "model.csv", [reply(0, "fr", "en")])
     new = write_csv(tmp_path / "new" / "model.csv", [reply(0, "fr")])

@@ -45,6 +45,11 @@ def _visible_sheets(wanted: Wanted) -> dict[str, list[Row]]:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             }
     except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise InputError(
+                f"{wanted.path}: a sheet spans over 100 million cells. Delete the stray cell far below or beside "
+                "the table (Ctrl+End finds it)."
+            ) from None
         raise InputError(
             f"{wanted.path}: this is not a workbook that can be read ({error}). "
             "Save it again as .xlsx, with no password."
@@ -52,13 +57,16 @@ def _visible_sheets(wanted: Wanted) -> dict[str, list[Row]]:
 
 
 def _rows(sheet: CalamineSheet) -> list[Row]:
-    grid = [
-        [_ErrorText(value.value) if isinstance(value, CellError) else cell_text(value) for value in values]
-        for values in sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    ]
-    filled = [is_filled(cells) for cells in grid]
+    grid = {
+        number: [_ErrorText(value.value) if isinstance(value, CellError) else cell_text(value) for value in values]
+        for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True))
+        # One stray cell can put a million empty rows in a sheet.
+        if values.count("") < len(values)
+    }
+    filled = {number: cells for number, cells in grid.items() if is_filled(cells)}
     # A cell merged down over several rows belongs to each of them.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-        for cells in grid[top + 1 : bottom + 1]:
-            cells[left : left + 1] = grid[top][left : left + 1]
-    return [(f"row {number + 1}", cells) for number, cells in enumerate(grid) if filled[number]]
+        for number in range(top + 1, bottom + 1):
+            if top in filled and number in filled:
+                filled[number][left : left + 1] = filled[top][left : left + 1]
+    return [(f"row {number + 1}", cells) for number, cells in filled.items()]
