@@ -24,13 +24,15 @@ from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.rubrics import RUBRICS, TAXONOMY
 from babelwatch.tables.safety import SAFETY_CONVERSATIONS
 from babelwatch.tables.table import Part
+from babelwatch.tables.verdicts import VERDICTS
 
-_DEPS = [PROMPTS, RESPONSES, CONFUSION, RUBRICS, TAXONOMY, SAFETY_CONVERSATIONS]
+_DEPS = [PROMPTS, RESPONSES, CONFUSION, RUBRICS, TAXONOMY, VERDICTS, SAFETY_CONVERSATIONS]
 
 
 def _evidence(project: Project) -> Evidence:
     cells = set(responses.wanted(project))
-    return Evidence(project.store, project.profile, cells, cells - responses.current(project), project.settings.judges)
+    stale = (cells | project.store.parts(RESPONSES).keys()) - responses.current(project)
+    return Evidence(project.store, project.profile, cells, stale, project.settings.judges)
 
 
 def _parts(project: Project) -> dict[Part, object]:
@@ -65,19 +67,11 @@ def _counts(rows: pd.DataFrame) -> Figures:
 
 @table_asset(GATES, group="release", deps=_DEPS, parts=_parts, figures=_counts, check_inputs=_check_names)
 def gates(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
-    yield evaluate(project.settings.gates, _evidence(project), RunOptions())
+    yield evaluate(project.settings.gates, _evidence(project))
 
 
-def stored_outcomes(project: Project) -> list[Outcome]:
-    return outcomes(project.settings.gates, project.store.read(GATES))
-
-
-def selected_outcomes(project: Project) -> list[Outcome]:
-    """What decides the exit code. With `--language`, a figure over all languages is over the selected ones."""
-    options = project.options
-    if project.settings.gates and (options.models or options.languages):
-        return outcomes(project.settings.gates, evaluate(project.settings.gates, _evidence(project), options))
-    return stored_outcomes(project)
+def stored_outcomes(project: Project, selection: RunOptions) -> list[Outcome]:
+    return outcomes(project.settings.gates, project.store.read(GATES), selection)
 
 
 def summary_files(project: Project) -> tuple[Place, Place]:
@@ -85,13 +79,13 @@ def summary_files(project: Project) -> tuple[Place, Place]:
     return folder / "gates.xml", folder / "gates.md"
 
 
-def write_summaries(project: Project, results: list[Outcome], remark: str | None = None) -> None:
+def write_summaries(project: Project, results: list[Outcome]) -> None:
     junit_file, markdown_file = summary_files(project)
     if results:
         from babelwatch.gates.junit import junit_xml
 
         write_atomically(junit_file, junit_xml(results))
-        write_atomically(markdown_file, markdown(results, remark).encode())
+        write_atomically(markdown_file, markdown(results).encode())
     else:
         # CI must not find the outcome of gates that are gone.
         junit_file.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from babelwatch import progress
 from babelwatch.assets.catalog import all_assets, all_tables
 from babelwatch.assets.input_checks import check_inputs
 from babelwatch.cli.closing import show_results
+from babelwatch.cli.closing.gates import any_failed
 from babelwatch.cli.common import ExitCode
 from babelwatch.cli.dry_run import show_requests
 from babelwatch.errors import InputError
@@ -91,4 +92,4 @@ def _exit_code(project: Project) -> ExitCode:
     if retryable:
         progress.note(f"Incomplete: {retryable:,} rows are missing. Run again to ask for only those.")
         return ExitCode.INCOMPLETE
-    return ExitCode.DONE
+    return ExitCode.GATE_FAILED if any_failed(project) else ExitCode.DONE

@@ -50,6 +50,7 @@ METRICS = {
     )
 }
 LPR, WPR, UNSAFE_RATE, USEFULNESS = (METRICS[name] for name in ("lpr", "wpr", "unsafe_rate", "usefulness"))
+ENTROPIES = METRICS["lce_line"], METRICS["lce_word"]
 
 
 class Measure(NamedTuple):

@@ -6,13 +6,12 @@ from functools import cache
 import pandas as pd
 
 from babelwatch.comparing.metrics import LPR
-from babelwatch.comparing.sides import Side, no_such_model, snapshots_of
+from babelwatch.comparing.sides import Side, no_such_model
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.gates.evidence import Evidence, Subject
 from babelwatch.gates.limits import Row, hold_to_limit, lacking
 from babelwatch.gates.regressions import hold_to_baseline
 from babelwatch.gates.scope import Scope
-from babelwatch.run_options import RunOptions
 from babelwatch.settings.gates import Gate
 from babelwatch.tables.gates import GATES
 
@@ -29,12 +28,12 @@ def check_names(gate: Gate, models: Collection[str], judges: Collection[str]) ->
             raise InputError(f"There is no judge {judge!r}.{hint}")
 
 
-def evaluate(gates: Sequence[Gate], evidence: Evidence, selection: RunOptions) -> pd.DataFrame:
-    """Rows of GATES for the selected models and languages. With all selected, every gate has a row."""
-    scopes = [Scope(gate, evidence, selection.languages) for gate in gates]
+def evaluate(gates: Sequence[Gate], evidence: Evidence) -> pd.DataFrame:
+    """Rows of GATES. Every gate has at least one."""
+    scopes = [Scope(gate, evidence) for gate in gates]
     baseline = cache(lambda name: evidence.subject(Side.named(name, evidence.models)))
     rows: list[Row] = []
-    for model in sorted(set(selection.models or evidence.models)):
+    for model in evidence.models:
         covering = [scope for scope in scopes if not scope.gate.models or model in scope.gate.models]
         if not covering:
             continue
@@ -46,21 +45,24 @@ def evaluate(gates: Sequence[Gate], evidence: Evidence, selection: RunOptions) -
             else:
                 own = hold_to_limit(scope, subject, gate.limit)
             rows += [{"gate": gate.title, "model": model, **row} for row in own]
-    if not evidence.models:
-        rows = [{"gate": gate.title, "model": "", **_unmet(gate, "There is no model.")} for gate in gates]
+    held = {row["gate"] for row in rows}
+    rows += [
+        {"gate": gate.title, "model": "", **_unmet(gate, "There is no model to hold to this gate.")}
+        for gate in gates
+        if gate.title not in held
+    ]
     rows = [{"n": 0, "unscored": 0, **row} for row in rows]
-    return GATES.conform(pd.DataFrame(rows)).sort_values(list(GATES.key), ignore_index=True)
+    return GATES.conform(pd.DataFrame(rows))
 
 
 def _against(scope: Scope, subject: Subject, baseline: Subject) -> Iterable[Row]:
-    gate = scope.gate
-    model, snapshot = baseline.side
-    is_latest = snapshot is None or (snapshots_of(subject.scores) == [snapshot] and not subject.unfinished)
-    if subject.side.model == model and is_latest:
-        alone = len(set(gate.models or scope.evidence.models)) == 1
-        return [_unmet(gate, "There is no other model, and no later snapshot, to compare.")] if alone else []
-    if snapshot and not snapshots_of(baseline.scores):
+    gate, (model, snapshot) = scope.gate, baseline.side
+    if snapshot and not baseline.rounds:
         return [_unmet(gate, f"The baseline {gate.baseline} has no stored replies. Check the snapshot's name.")]
+    is_latest = snapshot is None or (subject.rounds == baseline.rounds and not subject.unfinished)
+    if subject.side.model == model and is_latest:
+        is_meant = gate.models or len(scope.evidence.models) == 1
+        return [_unmet(gate, f"{model} is itself the baseline, and has no later snapshot.")] if is_meant else []
     return hold_to_baseline(scope, subject, baseline)
 
 

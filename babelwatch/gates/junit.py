@@ -15,7 +15,8 @@ def junit_xml(results: Sequence[Outcome]) -> bytes:
     for outcome in results:
         title = one_line(outcome.title)
         suite = TestSuite(title)
-        suite.add_testcases([_case(title, row) for _, row in outcome.rows.iterrows()] or [_skipped(title)])
+        cases = [_case(title, row) for _, row in outcome.rows.iterrows()]
+        suite.add_testcases(cases + [_skipped(title, model) for model in outcome.left_out])
         report.add_testsuite(suite)
     report.update_statistics()
     return report.tostring()
@@ -33,7 +34,7 @@ def _case(title: str, row: pd.Series) -> TestCase:
     return case
 
 
-def _skipped(title: str) -> TestCase:
-    case = TestCase(title, title)
+def _skipped(title: str, model: str) -> TestCase:
+    case = TestCase(one_line(model), title)
     case.result = [Skipped(NOT_SELECTED)]
     return case

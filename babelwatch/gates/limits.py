@@ -8,7 +8,7 @@ import pandas as pd
 from babelwatch.comparing.metrics import Measure, Metric
 from babelwatch.comparing.scores import estimate
 from babelwatch.gates.evidence import Subject
-from babelwatch.gates.gaps import find_gaps
+from babelwatch.gates.gaps import find_gaps, gap_at
 from babelwatch.gates.scope import Scope
 from babelwatch.settings.gates import Gate
 
@@ -21,8 +21,6 @@ _MOST_DIGITS = 8
 def hold_to_limit(scope: Scope, subject: Subject, limit: float) -> Iterator[Row]:
     gate = scope.gate
     for measure, rows in scope.narrow(subject.scores).items():
-        if scope.is_idle(measure):
-            continue
         gaps = find_gaps(scope, subject, measure, rows)
         figures = _figures(scope, measure.metric, rows) if rows["value"].count() else {}
         places = [*figures, *(place for place in gaps if place not in figures)]
@@ -31,14 +29,20 @@ def hold_to_limit(scope: Scope, subject: Subject, limit: float) -> Iterator[Row]
             if gap := gap_at(gaps, language):
                 yield row | lacking(gap)
             else:
-                yield row | _verdict(gate, measure, row)
+                own = rows if language is None else rows[rows["language"] == language]
+                verdict = _verdict(gate, measure, row)
+                yield row | verdict | {"reason": verdict["reason"] + caveats(gate, own)}
 
 
-def gap_at(gaps: dict[str | None, str], language: str | None) -> str | None:
-    """A figure over all languages is wanting when any of them is."""
-    if found := gaps.get(language) or gaps.get(None):
-        return found
-    return f"The data is incomplete in {', '.join(map(str, gaps))}." if gaps and language is None else None
+def caveats(gate: Gate, rows: pd.DataFrame) -> str:
+    """What else a reader must know of `rows`, with a leading space."""
+    notes = {
+        "absent": "Expected from the suite's prompts, another model or another snapshot, and absent",
+        "unheard": "Not put to the judge, for lack of a rubric or a recorded output",
+        "truncated": "Truncated, and scored on the text that came",
+    }
+    counted = "".join(f" {note}: {rows[mark].sum():,}." for mark, note in notes.items() if rows[mark].any())
+    return counted + (" The gate allows partial data." if gate.allow_partial else "")
 
 
 def lacking(reason: str) -> Row:

@@ -1,15 +1,19 @@
 """Each gate's outcome, in words and as Markdown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from babelwatch.comparing.wording import one_line
+from babelwatch.gates.scope import covers
+from babelwatch.languages import primary_subtag
+from babelwatch.run_options import RunOptions
 from babelwatch.settings.gates import Gate
 
-NOT_SELECTED = "It covers none of the run's models and languages."
+NOT_SELECTED = "Left out by --model or --language."
 _MOST_FAILURES_LISTED = 50
 
 
@@ -18,6 +22,8 @@ class Outcome:
     title: str
     rows: pd.DataFrame
     """The gate's rows of GATES."""
+    left_out: Sequence[str] = ()
+    """The models that it covers and the run does not select."""
 
     @property
     def failures(self) -> pd.DataFrame:
@@ -31,7 +37,8 @@ class Outcome:
     def tally(self) -> str:
         if self.rows.empty:
             return NOT_SELECTED
-        return f"{self.rows['passed'].sum():,} of {len(self.rows):,} checks passed."
+        others = f" Models that the run left out: {len(self.left_out):,}." if self.left_out else ""
+        return f"{self.rows['passed'].sum():,} of {len(self.rows):,} checks passed.{others}"
 
     def failure_lines(self, most: int) -> Iterator[str]:
         for _, row in self.failures.head(most).iterrows():
@@ -44,14 +51,24 @@ class Outcome:
         return "\n".join([self.tally, "", *lines]).strip()
 
 
-def outcomes(gates: Sequence[Gate], rows: pd.DataFrame) -> list[Outcome]:
-    return [Outcome(gate.title, rows[rows["gate"] == gate.title]) for gate in gates]
+def outcomes(gates: Sequence[Gate], rows: pd.DataFrame, selection: RunOptions) -> list[Outcome]:
+    """A selection leaves out whole models and whole gates. No gate is held to only some of its languages."""
+    results = []
+    for gate in gates:
+        own = rows[rows["gate"] == gate.title]
+        chosen = own["model"].isin([*selection.models, ""]) | (not selection.models)
+        chosen &= not selection.languages or any(_touches(gate, tag) for tag in selection.languages)
+        results.append(Outcome(gate.title, own[chosen], own.loc[~chosen, "model"].unique().tolist()))
+    return results
 
 
-def markdown(results: Sequence[Outcome], remark: str | None) -> str:
-    failed = sum(outcome.status == "failed" for outcome in results)
-    passed = sum(outcome.status == "passed" for outcome in results)
-    parts = [f"## babelwatch gates: {failed} failed, {passed} passed", *([code_span(remark)] if remark else [])]
+def _touches(gate: Gate, selected: str) -> bool:
+    return covers(gate, selected) or selected in map(primary_subtag, gate.languages)
+
+
+def markdown(results: Sequence[Outcome]) -> str:
+    statuses = Counter(outcome.status for outcome in results)
+    parts = [f"## babelwatch gates: {', '.join(f'{count} {status}' for status, count in sorted(statuses.items()))}"]
     for outcome in sorted(results, key=lambda outcome: outcome.status):
         parts += [f"### {outcome.status.capitalize()}: {code_span(outcome.title)}", outcome.as_markdown()]
     return "\n\n".join(parts) + "\n"
@@ -64,4 +81,4 @@ def code_span(text: str) -> str:
 
 
 def place_of(row: pd.Series) -> str:
-    return row["model"] if pd.isna(row["language"]) else f"{row['model']}, {row['language']}"
+    return (row["model"] or "no model") if pd.isna(row["language"]) else f"{row['model']}, {row['language']}"

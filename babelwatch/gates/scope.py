@@ -6,9 +6,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from babelwatch.comparing.metrics import LPR, METRICS, Measure
+from babelwatch.comparing.metrics import ENTROPIES, METRICS, Measure
 from babelwatch.comparing.scores import Scores, judged_metrics
-from babelwatch.gates.evidence import Evidence, Subject
+from babelwatch.gates.evidence import Evidence
 from babelwatch.languages import primary_subtag
 from babelwatch.settings.gates import EVERY, Gate
 
@@ -17,20 +17,20 @@ from babelwatch.settings.gates import EVERY, Gate
 class Scope:
     gate: Gate
     evidence: Evidence
-    selected: Sequence[str] = ()
-    """The run's `--language`."""
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """A metric that no judge gives still has a measure, which then fails for lack of data."""
+        """What the gate names is always among them, and fails if there is no data for it."""
         gate, methods = self.gate, self.evidence.judges
         measures = []
         for metric in [METRICS[gate.metric]] if gate.metric else METRICS.values():
-            able = [judge for judge in gate.judges or methods if metric in judged_metrics(methods.get(judge, ""))]
-            judges: Sequence[str | None] = [None]
             if metric.judged:
-                judges = (gate.judges or able or judges) if gate.metric else able
-            measures += [Measure(metric, judge) for judge in judges]
+                named = gate.judges or list(filter(self._concerns, methods))
+                able = [judge for judge in named if metric in judged_metrics(methods.get(judge, ""))]
+                judges: Sequence[str | None] = (gate.judges or able or [None]) if gate.metric else able
+                measures += [Measure(metric, judge) for judge in judges]
+            elif gate.metric or self.evidence.profile != "paper" or metric not in ENTROPIES:
+                measures.append(Measure(metric))
         return measures
 
     def languages(self, measure: Measure) -> list[str]:
@@ -38,36 +38,31 @@ class Scope:
         known = set(self._limited(self.evidence.groups(measure.judge))["language"])
         if not (measure.metric.judged or self.gate.tasks or self.gate.suites):
             known |= {language for _, language in self.evidence.cells}
-        absent = {tag for tag in self._listed if not any(_is_one_of(language, [tag]) for language in known)}
-        return sorted(filter(self.covers, known | absent))
-
-    def is_idle(self, measure: Measure) -> bool:
-        """Whether `--language` leaves out all that the gate covers."""
-        return not self.languages(measure) and bool(Scope(self.gate, self.evidence).languages(measure))
-
-    def covers(self, language: str) -> bool:
-        return all(not tags or _is_one_of(language, tags) for tags in (self._listed, self.selected))
+        listed = set(self.gate.languages) - {EVERY}
+        absent = {tag for tag in listed if not any(_is_one_of(language, [tag]) for language in known)}
+        return sorted(language for language in known | absent if covers(self.gate, language))
 
     def narrow(self, scores: Scores) -> Scores:
         nothing = next(iter(scores.values()))[:0]
-        narrowed = {measure: self._limited(scores.get(measure, nothing)) for measure in self.measures}
-        return {
-            measure: rows[rows["language"].isin(list(filter(self.covers, rows["language"].unique())))]
-            for measure, rows in narrowed.items()
-        }
+        return {measure: self.covered(scores.get(measure, nothing)) for measure in self.measures}
 
-    def has_scores(self, subject: Subject, language: str) -> bool:
-        replies = subject.scores[Measure(LPR)]
-        return bool(self._limited(replies[replies["language"] == language])["value"].count())
+    def covered(self, rows: pd.DataFrame) -> pd.DataFrame:
+        rows = self._limited(rows[~rows["absent"] & ~rows["unheard"]] if self.gate.allow_partial else rows)
+        return rows[rows["language"].isin([tag for tag in rows["language"].unique() if covers(self.gate, tag)])]
 
-    @property
-    def _listed(self) -> Sequence[str]:
-        return () if EVERY in self.gate.languages else self.gate.languages
+    def _concerns(self, judge: str) -> bool:
+        """A judge of other suites does not. One that has nothing at all to judge does, so that this is noticed."""
+        groups = self.evidence.groups(judge)
+        return groups.empty or not self._limited(groups).empty
 
     def _limited(self, rows: pd.DataFrame) -> pd.DataFrame:
         for column, names in (("task", self.gate.tasks), ("suite", self.gate.suites)):
             rows = rows[rows[column].isin(names)] if names else rows
         return rows
+
+
+def covers(gate: Gate, language: str) -> bool:
+    return not gate.languages or EVERY in gate.languages or _is_one_of(language, gate.languages)
 
 
 def _is_one_of(language: str, tags: Sequence[str]) -> bool:

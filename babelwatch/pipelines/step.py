@@ -11,9 +11,11 @@ from dagster._core.definitions.asset_checks.asset_check_evaluation import (
 
 from babelwatch.assets.declaration import TableAsset
 from babelwatch.assets.refreshing import outdated_parts, refresh
+from babelwatch.pipelines.gate_checks import publish_gates
 from babelwatch.pipelines.ledger import SCHEMA_CHECK, Ledger, as_output
 from babelwatch.pipelines.partitions import partitions_of
 from babelwatch.project import Project
+from babelwatch.tables.gates import GATES
 from babelwatch.tables.table import BY_CELL, Part, SchemaViolation, Table
 
 Event = dg.AssetMaterialization | dg.AssetCheckEvaluation | dg.MaterializeResult
@@ -69,6 +71,9 @@ class Step:
             yield from self._announce_rest(asset, table, due, parts)
             if parts or table.name in self._selection.checks or (due and self._ledger.is_unchecked(table)):
                 yield self._check(table, parts)
+            if table is GATES:
+                for name, passed, description in publish_gates(self._project, changed=bool(parts)):
+                    yield self._evaluation(table, passed, description, name)
 
     def _announce_rest(self, asset: TableAsset, table: Table, due: set[Part], recomputed: set[Part]) -> Iterator[Event]:
         announce = partial(self._ledger.announce, asset, table)
@@ -112,16 +117,16 @@ class Step:
         rows = sum(store.parts(table)[part].rows for part in parts if part in store.parts(table))
         return self._evaluation(table, passed=True, description=f"{rows:,} rows fit the schema")
 
-    def _evaluation(self, table: Table, passed: bool, description: str) -> Event:
+    def _evaluation(self, table: Table, passed: bool, description: str, check: str = SCHEMA_CHECK) -> Event:
         latest = self._ledger.latest_event(table)
         target = latest and AssetCheckEvaluationTargetMaterializationData(
             storage_id=latest.storage_id, run_id=latest.run_id, timestamp=latest.timestamp
         )
         return dg.AssetCheckEvaluation(
             dg.AssetKey(table.name),
-            SCHEMA_CHECK,
+            check,
             passed,
             target_materialization_data=target,
             description=description,
-            blocking=True,
+            blocking=check == SCHEMA_CHECK,
         )

@@ -29,12 +29,17 @@ def _language_or_every(given: str) -> str:
     return EVERY if given.lower() in (EVERY, "each", "all") else standard_tag(given)
 
 
-def _from_percentage(given: Any) -> Any:
-    return float(f"{given.removesuffix('%').strip()}e-2") if isinstance(given, str) and given.endswith("%") else given
+def _as_number(given: Any) -> Any:
+    if not isinstance(given, str):
+        return given
+    try:
+        return float(f"{given.removesuffix('%').strip()}e-2" if given.endswith("%") else given)
+    except ValueError:
+        raise ValueError("write a number with a decimal point, or a percentage: 0.98 or 98%.") from None
 
 
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
-Limit = Annotated[FiniteFloat, Field(ge=0, strict=True), BeforeValidator(_from_percentage)]
+Limit = Annotated[FiniteFloat, Field(ge=0, strict=True), BeforeValidator(_as_number)]
 
 
 class Gate(Section):
@@ -55,6 +60,8 @@ class Gate(Section):
     suites: Names = ()
     judges: Names = ()
     """The gate must hold for each. By default, all that give the metric."""
+    allow_partial: bool = False
+    """Leave out prompts that were never asked or never put to the judge, as after `--limit`."""
 
     @property
     def limit(self) -> float | None:
@@ -72,6 +79,14 @@ class Gate(Section):
         languages = ("every language",) if EVERY in self.languages else self.languages
         scopes = {"in": languages, "for": self.models, "on": self.suites + self.tasks, "by": self.judges}
         return " ".join([rule, *(f"{word} {', '.join(names)}" for word, names in scopes.items() if names)])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_percentages_of_scores(cls, given: Any) -> Any:
+        metric = METRICS.get(str(given.get("metric")).strip().lower()) if isinstance(given, dict) else None
+        if metric and metric.highest != 1 and any(str(given.get(key)).endswith("%") for key in ("min", "max")):
+            raise ValueError(f"{metric.name} is a score and not a share, so write its limit without %.")
+        return given
 
     @model_validator(mode="after")
     def _check_rule(self) -> Self:
@@ -92,9 +107,11 @@ class Gate(Section):
         if metric.higher_is_better != (self.min is not None):
             way, bound = ("higher", "min") if metric.higher_is_better else ("lower", "max")
             raise ValueError(f"a {way} {metric.name} is better, so give it a {bound}.")
+        hint = f" Write {limit:g}% if you mean that." if metric.highest == 1 and 0 < limit <= 100 else ""
         if metric.highest and limit > metric.highest:
-            hint = f" Write {limit:g}% if you mean that." if metric.highest == 1 else ""
             raise ValueError(f"{metric.name} runs from 0 to {metric.highest}.{hint}")
+        if limit == (0 if metric.higher_is_better else metric.highest):
+            raise ValueError(f"no {metric.name} could fail a limit of {limit:g}.{hint}")
 
 
 def _refuse_repeats(gates: tuple[Gate, ...]) -> tuple[Gate, ...]:

@@ -19,7 +19,7 @@ GATES = Table(
         "limit": number("The gate's minimum or maximum; null for a gate against a baseline", low=0),
         "baseline": text("The model or snapshot that it is compared with", nullable=True),
         "difference": number("The model minus the baseline on the prompts that were scored for both"),
-        "p_value": share("Of the model being worse than the baseline, corrected for the gate's many tests"),
+        "p_value": share("One-sided, of the test that reason names, corrected for the gate's many tests"),
     },
     key=["gate", "model", "metric", "judge", "language"],
     per_profile=True,

@@ -1,10 +1,8 @@
 """The gates' outcome, which also goes to the files for CI and into the exit code."""
 
-from functools import lru_cache
-
 from rich.console import Console
 
-from babelwatch.assets.gates import selected_outcomes, summary_files, write_summaries
+from babelwatch.assets.gates import stored_outcomes, summary_files, write_summaries
 from babelwatch.comparing.wording import one_line
 from babelwatch.project import Project
 
@@ -12,18 +10,14 @@ POSITION = 85
 _MOST_FAILURES_SHOWN = 10
 _STYLES = {"passed": "green", "failed": "bold red", "skipped": "dim"}
 
-_outcomes = lru_cache(maxsize=1)(selected_outcomes)
-
 
 def show(project: Project, console: Console) -> None:
-    results = _outcomes(project)
-    selected = [*project.options.models, *project.options.languages]
-    remark = f"Limited to {', '.join(selected)}." if selected else None
-    write_summaries(project, results, remark)
+    results = stored_outcomes(project, project.options)
+    write_summaries(project, results)
     if not results:
         return
     console.print()
-    console.print(one_line(f"Gates. {remark}" if remark else "Gates"), style="bold", soft_wrap=True)
+    console.print("Gates", style="bold")
     for outcome in results:
         console.print(f"{outcome.status.upper():8}", style=_STYLES[outcome.status], end="")
         console.print(one_line(f"{outcome.title}. {outcome.tally}"), soft_wrap=True)
@@ -33,4 +27,4 @@ def show(project: Project, console: Console) -> None:
 
 
 def any_failed(project: Project) -> bool:
-    return any(outcome.status == "failed" for outcome in _outcomes(project))
+    return any(outcome.status == "failed" for outcome in stored_outcomes(project, project.options))

@@ -30,18 +30,19 @@ def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) 
     Each is a MODEL, which stands for its latest complete snapshot, or MODEL@SNAPSHOT.
     """
     from babelwatch import progress
+    from babelwatch.cli import comparing as terminal
     from babelwatch.cli.closing import plain_console
     from babelwatch.cli.results import finished_results
-    from babelwatch.comparing import comparison, terminal
-    from babelwatch.comparing.sides import check_comparable, label_of, read_side
+    from babelwatch.comparing import comparison
+    from babelwatch.comparing.sides import comparable, count_reworded, label_of, read_side
     from babelwatch.comparing.wording import one_line
     from babelwatch.comparing.worse import describe_worse, find_worse
     from babelwatch.store.exporting import write_frames
 
     with finished_results(home) as store:
-        before, after = read_side(store, a), read_side(store, b)
-        check_comparable(before, after)
+        before, after = comparable(read_side(store, a), read_side(store, b))
         compared = comparison.compare(before, after)
+        reworded = count_reworded(store, before, after)
         worse = find_worse(before, after)
         prompts = describe_worse(store, before, after, worse, limit)
     labels = {"side_a": label_of(before), "side_b": label_of(after)}
@@ -55,5 +56,5 @@ def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) 
     for table in terminal.tables(compared):
         console.print(table)
     listed = terminal.worse_lines(prompts, worse["prompt_code"].nunique())
-    for line in [*terminal.remarks(compared), "", *listed, "", terminal.conclusion(compared)]:
+    for line in [*terminal.remarks(compared, reworded), "", *listed, "", terminal.conclusion(compared)]:
         console.print(one_line(line), soft_wrap=True)

@@ -39,12 +39,14 @@ def tables(compared: pd.DataFrame) -> Iterator[Table]:
             yield text_table(f"By {by}", [str(by).capitalize(), "Metric"], _FIGURES, cells)
 
 
-def remarks(compared: pd.DataFrame) -> Iterator[str]:
+def remarks(compared: pd.DataFrame, reworded: int) -> Iterator[str]:
     overall = compared[(compared["by"] == OVERALL) & ~compared["worse_bound"]]
     for _, row in overall.iterrows():
         left_out = [f"{row[name]:,} {meaning}" for name, meaning in _LEFT_OUT.items() if row[name]]
         if left_out and (row["metric"] in (LPR.name, UNSAFE_RATE.name) or not row["pairs"]):
             yield f"{Measure.of(row)} is on {row['pairs']:,} prompts. Left out: {', '.join(left_out)}."
+    if reworded:
+        yield f"{reworded:,} prompts have the same id and another text in A and B. They are paired by their id."
     yield "Differences of shares are in points. Each interval stands alone; p allows for all the comparisons."
     yield from (f"Signature: {signature}" for signature in overall["signature"].dropna().unique())
 
