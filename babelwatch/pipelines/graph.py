@@ -12,13 +12,12 @@ import dagster as dg
 from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.declaration import TableAsset
 from babelwatch.pipelines.execution import execute
-from babelwatch.pipelines.ledger import SCHEMA_CHECK, SOURCES, parents_of
+from babelwatch.pipelines.ledger import SCHEMA_CHECK, parents_of, source_of
 from babelwatch.pipelines.partitions import CELLS, part_of, partitions_of
 from babelwatch.pipelines.step import Event, Selection
 from babelwatch.resources.project import ProjectResource
 from babelwatch.run_options import RunOptions
 from babelwatch.store.home import Home
-from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Table
 from babelwatch.watching.report_server import REPORT_VARIABLE
 
@@ -30,13 +29,12 @@ class StepConfig(dg.Config, RunOptions):
 def build_assets(home: Home) -> list[dg.AssetsDefinition | dg.AssetSpec]:
     report = dg.MetadataValue.url(os.environ.get(REPORT_VARIABLE) or home.report.as_uri())
     specs = [_spec(asset, table, report) for asset in all_assets() for table in asset.tables]
-    sources = dg.AssetSpec(
-        SOURCES,
-        description="The settings and files behind each cell. A change that the sensor sees makes it stale.",
-        group_name="inputs",
-        partitions_def=CELLS,
-    )
-    return [sources, _multi_asset(specs)]
+    description = "The settings and files behind each cell. A change that the sensor sees makes the cell stale."
+    sources = [
+        dg.AssetSpec(name, description=description, group_name="inputs", partitions_def=CELLS)
+        for name in dict.fromkeys(filter(None, map(source_of, all_assets())))
+    ]
+    return [*sources, _multi_asset(specs)]
 
 
 def _spec(asset: TableAsset, table: Table, report: dg.MetadataValue) -> dg.AssetSpec:
@@ -46,7 +44,7 @@ def _spec(asset: TableAsset, table: Table, report: dg.MetadataValue) -> dg.Asset
     ]
     return dg.AssetSpec(
         table.name,
-        deps=[*(dep.name for dep in parents_of(asset)), *([SOURCES] if table is RESPONSES else [])],
+        deps=[*(dep.name for dep in parents_of(asset)), *filter(None, [source_of(asset)])],
         description=table.description,
         group_name=asset.group,
         code_version=str(asset.version),

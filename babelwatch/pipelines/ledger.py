@@ -1,7 +1,6 @@
 """What Dagster has been told about the store, and the events that tell it the rest."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import dagster as dg
@@ -12,19 +11,26 @@ from babelwatch.pipelines.partitions import key_of, part_of, partitions_of
 from babelwatch.store.tables import Store
 from babelwatch.tables.prompts import PROMPTS
 from babelwatch.tables.responses import RESPONSES
-from babelwatch.tables.table import Part, Table
+from babelwatch.tables.table import BY_CELL, Part, Table
 
 SCHEMA_CHECK = "schema"
-SOURCES = "sources"
-"""An asset outside the store, upstream of each cell of responses."""
 _DATA_VERSION = "dagster/data_version"
 # What Dagster takes the data version of an asset to be until it is first materialized.
 _NO_VERSION = "NULL"
+# With no pointer, Dagster would compare the first event upstream with itself, and see no change.
+_BEFORE_ANY_EVENT = "1"
 
 
 def parents_of(asset: TableAsset) -> Sequence[Table]:
     """The UI's "Materialize all" would start from a partitioned asset with no parent, and leave out the cells."""
     return asset.deps or ([PROMPTS] if partitions_of(asset.tables[0]) else [])
+
+
+def source_of(asset: TableAsset) -> str | None:
+    """The asset outside the store that stands for the settings and files behind each of this one's cells."""
+    if asset.tables[0].partitioned_by != BY_CELL:
+        return None
+    return "sources" if RESPONSES in asset.tables else f"{asset.group}_inputs"
 
 
 def as_output(event: dg.AssetMaterialization) -> dg.MaterializeResult:
@@ -42,6 +48,8 @@ class Ledger:
         self._store = store
         self._announced: dict[Table, dict[Part, str]] = {}
         self._latest_events: dict[Table, dg.EventLogRecord | None] = {}
+        self._observed: dict[str, dict[Part, str]] = {}
+        self._observation_pointers: dict[str, str] = {}
 
     def unannounced(self, asset: TableAsset, table: Table) -> set[Part]:
         """Parts that Dagster knows in another version than the stored one, as after a killed run."""
@@ -61,22 +69,26 @@ class Ledger:
         for dep in parents_of(asset):
             latest = self.latest_event(dep)
             tags[f"dagster/input_data_version/{dep.name}"] = self._upstream_version(dep, part)
-            tags[f"dagster/input_event_pointer/{dep.name}"] = str(latest.storage_id) if latest else "NULL"
-        if table is RESPONSES:
-            tags[f"dagster/input_data_version/{SOURCES}"] = self._sources.get(part, _NO_VERSION)
-            tags[f"dagster/input_event_pointer/{SOURCES}"] = self._latest_observation
+            tags[f"dagster/input_event_pointer/{dep.name}"] = str(latest.storage_id) if latest else _BEFORE_ANY_EVENT
+        if source := source_of(asset):
+            tags[f"dagster/input_data_version/{source}"] = self._changes(source).get(part, _NO_VERSION)
+            tags[f"dagster/input_event_pointer/{source}"] = self._latest_observation(source)
         self._latest_events.pop(table, None)
         metadata = {**self._metadata(table, part), "recomputed": recomputed}
         return dg.AssetMaterialization(
             table.name, partition=key_of(part) if part else None, metadata=metadata, tags=tags
         )
 
-    def report_changed_sources(self, wanted: Mapping[Part, str]) -> None:
-        """Make Dagster show as stale the stored replies whose inputs are no longer the `wanted` ones."""
-        for cell, stored in self._store.parts(RESPONSES).items():
-            change = fingerprint(stored.version, wanted.get(cell), self._versions(RESPONSES).get(cell))
-            if stored.inputs != wanted.get(cell) and change != self._sources.get(cell):
-                observation = dg.AssetObservation(SOURCES, partition=key_of(cell), tags={_DATA_VERSION: change})
+    def report_changed_source(self, asset: TableAsset, source: str, wanted: Mapping[Part, str]) -> None:
+        """Make Dagster show as stale the stored cells whose inputs are no longer the `wanted` ones."""
+        changed: dict[Part, list[str | None]] = {}
+        for table in asset.tables:
+            for cell, stored in self._store.parts(table).items():
+                if stored.inputs != wanted.get(cell):
+                    changed.setdefault(cell, []).extend([stored.version, self._versions(table).get(cell)])
+        for cell, versions in changed.items():
+            if (change := fingerprint(versions, wanted.get(cell))) != self._changes(source).get(cell):
+                observation = dg.AssetObservation(source, partition=key_of(cell), tags={_DATA_VERSION: change})
                 self._instance.report_runless_asset_event(observation)
 
     def is_unchecked(self, table: Table) -> bool:
@@ -102,8 +114,8 @@ class Ledger:
         parts = self._store.parts(table)
         own = [parts[part].version] if part in parts else [] if part else sorted(p.version for p in parts.values())
         upstream = [self._upstream_version(dep, part) for dep in parents_of(asset)]
-        if table is RESPONSES and part in self._sources:
-            upstream.append(self._sources[part])
+        if (source := source_of(asset)) and part in self._changes(source):
+            upstream.append(self._changes(source)[part])
         # Dagster calls a part stale once anything upstream has a new version, so it then needs a new one too.
         return fingerprint(own, upstream) if own else _NO_VERSION
 
@@ -125,14 +137,16 @@ class Ledger:
         event = latest.asset_materialization if latest else None
         return {(): (event.tags or {}).get(_DATA_VERSION, "")} if event else {}
 
-    @cached_property
-    def _sources(self) -> dict[Part, str]:
-        return self._partition_versions(SOURCES, dg.DagsterEventType.ASSET_OBSERVATION)
+    def _changes(self, source: str) -> dict[Part, str]:
+        if source not in self._observed:
+            self._observed[source] = self._partition_versions(source, dg.DagsterEventType.ASSET_OBSERVATION)
+        return self._observed[source]
 
-    @cached_property
-    def _latest_observation(self) -> str:
-        records = self._instance.fetch_observations(dg.AssetKey(SOURCES), limit=1).records
-        return str(records[0].storage_id) if records else "NULL"
+    def _latest_observation(self, source: str) -> str:
+        if source not in self._observation_pointers:
+            records = self._instance.fetch_observations(dg.AssetKey(source), limit=1).records
+            self._observation_pointers[source] = str(records[0].storage_id) if records else _BEFORE_ANY_EVENT
+        return self._observation_pointers[source]
 
     def _partition_versions(self, name: str, kind: dg.DagsterEventType) -> dict[Part, str]:
         tags = self._instance.event_log_storage.get_latest_tags_by_partition(dg.AssetKey(name), kind, [_DATA_VERSION])

@@ -20,6 +20,8 @@ class Plan:
     """Whether a table that is not by cell needs a run."""
     cells: set[Part] = field(default_factory=set)
     """Those that are outdated in some table."""
+    asking: set[Part] = field(default_factory=set)
+    """Of those, the ones that are outdated in a table for which models or judges are asked."""
     unannounced: set[Part] = field(default_factory=set)
     """Cells that are up to date, which Dagster does not know."""
 
@@ -47,6 +49,7 @@ def plan_run(project: Project, instance: dg.DagsterInstance) -> Plan:
             unannounced = ledger.unannounced(asset, table)
             if table.partitioned_by == BY_CELL:
                 plan.cells |= outdated
+                plan.asking |= outdated if asset.requests else set()
                 plan.unannounced |= unannounced - outdated
             elif outdated or unannounced:
                 plan.summaries = True

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
+from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.input_checks import check_inputs
 from babelwatch.assets.responses import responses
 from babelwatch.errors import InputError
 from babelwatch.pipelines.jobs import MODEL_TAG, models_of, update_config, update_requests
-from babelwatch.pipelines.ledger import Ledger
+from babelwatch.pipelines.ledger import Ledger, source_of
 from babelwatch.pipelines.liveness import fail_killed_runs, unfinished_runs
 from babelwatch.pipelines.planning import plan_run, register_partitions
 from babelwatch.pipelines.schedules import checked_schedule
@@ -84,16 +85,18 @@ def _look(
     project: Project, instance: dg.DagsterInstance, memory: Memory, busy: Collection[str | None]
 ) -> list[dg.RunRequest]:
     _respect_cancelling(project, instance, memory)
-    wanted = responses.wanted(project)
-    Ledger(instance, project.store).report_changed_sources(wanted)
+    ledger = Ledger(instance, project.store)
+    for asset in all_assets():
+        if source := source_of(asset):
+            ledger.report_changed_source(asset, source, asset.wanted(project))
     plan = plan_run(project, instance)
-    known = {model for model, _ in wanted.keys() | project.store.parts(RESPONSES).keys()}
+    known = {model for model, _ in responses.wanted(project).keys() | project.store.parts(RESPONSES).keys()}
     behind = {model for model, _ in plan.cells} & known
     mark_seen(project, known - behind - set(busy))
     behind.difference_update(busy)
 
-    new = news(project)
-    if unpaid := {model for model in behind if costs_money(project, model) and model not in new}:
+    asking = behind.intersection(model for model, _ in plan.asking) - news(project)
+    if unpaid := {model for model in asking if costs_money(project, model)}:
         memory.reasons.append(
             f"Left to you, as it may cost money: outdated cells of {', '.join(sorted(unpaid))}. "
             "Materialize them, or do `babelwatch run`."
@@ -101,7 +104,8 @@ def _look(
     tasks = behind - unpaid
     memory.keep_attempts_of({*tasks, *filter(None, busy), *([SUMMARIES] if plan.summaries or plan.unannounced else [])})
     tasks = set(filter(memory.may_try, sorted(tasks)))
-    for model, problem in unreachable([model for model in project.settings.models if model.name in tasks]).items():
+    to_ask = tasks.intersection(model for model, _ in plan.asking)
+    for model, problem in unreachable([model for model in project.settings.models if model.name in to_ask]).items():
         tasks.remove(model)
         memory.wait(SECONDS_BETWEEN_PROBES, problem)
     if tasks:

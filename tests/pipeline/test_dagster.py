@@ -48,7 +48,7 @@ def test_the_graph_has_the_real_dependencies_and_a_check_per_table():
         node.key.to_user_string(): {key.to_user_string() for key in node.parent_keys} for node in GRAPH.asset_nodes
     }
     assert parents["responses"] == {"prompts", "sources"}
-    assert parents["line_lce"] == parents["word_lce"] == {"responses"}
+    assert parents["line_lce"] == parents["word_lce"] == {"responses", "confusion_inputs"}
     assert parents["confusion"] == {"responses", "line_lce", "word_lce"}
     assert "confusion" in parents["confusion_cells"]
     for name in ("responses", "line_lce", "word_lce"):

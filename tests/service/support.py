@@ -93,6 +93,9 @@ class Service:
     def statuses(self):
         return [run["status"] for run in self.runs()]
 
+    def is_idle(self):
+        return set(self.statuses()) <= {"SUCCESS", "FAILURE", "CANCELED"}
+
     def backfill(self, tables, cells):
         """Launch one, and return the status in which it ends."""
         launched = self.query(

@@ -104,6 +104,31 @@ def test_only_a_new_model_is_paid_for_and_changed_cells_show_as_stale(daemon, se
     assert freshness(".babelwatch", "responses", ("new", "fr")) == StaleStatus.FRESH
 
 
+def test_changed_scoring_shows_as_stale_and_is_redone_since_it_is_free(daemon, server, tmp_path):
+    cell, models = ("live", "fr"), [live("live", server)]
+    write_settings(tmp_path, ["fr"], models=models)
+    babelwatch("run")
+    server.stop()
+    write_settings(tmp_path, ["fr"], models=models, detection={"neutral_terms": ["marché"]})
+    (request,) = daemon.tick()
+    assert freshness(".babelwatch", "responses", cell) == StaleStatus.FRESH
+    assert freshness(".babelwatch", "word_lce", cell) == StaleStatus.STALE
+    assert daemon.run(request).success
+    assert freshness(".babelwatch", "word_lce", cell) == StaleStatus.FRESH
+    assert daemon.tick() == []
+
+
+def test_a_change_that_is_taken_back_leaves_the_cell_fresh(daemon, server, tmp_path):
+    write_settings(tmp_path, ["fr"], models=[live("live", server)])
+    babelwatch("run")
+    for settings, status in [({"temperature": 1}, StaleStatus.STALE), ({}, StaleStatus.FRESH)] * 2:
+        write_settings(tmp_path, ["fr"], models=[live("live", server, **settings)])
+        for request in daemon.tick():
+            assert daemon.run(request).success
+        assert freshness(".babelwatch", "responses", ("live", "fr")) == status
+    assert len(server.requests) == 2
+
+
 def test_a_half_written_file_waits_with_a_reason(daemon, tmp_path, monkeypatch):
     write_settings(tmp_path, responses=["*.csv", "*.jsonl"])
     (tmp_path / "cut.jsonl").write_text('{"language": "fr", "response": "Bonj')
