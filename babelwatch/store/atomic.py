@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from babelwatch.store.places import Place
+from babelwatch.store.places import Place, remote_errors
 
 
 @contextmanager
@@ -30,4 +30,5 @@ def write_atomically(path: Place, content: bytes) -> None:
             draft.write_bytes(content)
     else:
         # An object store shows an upload only once it is whole.
-        path.fs.pipe_file(path.path, bytes(content))
+        with remote_errors():
+            path.fs.pipe_file(path.path, bytes(content))

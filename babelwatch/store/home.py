@@ -13,7 +13,7 @@ from babelwatch.errors import InputError
 from babelwatch.recorded.entry import RecordedFile
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.locks import TABLES, FileLocks, Locks, PostgresLocks
-from babelwatch.store.places import Place, place_at
+from babelwatch.store.places import Place, is_present, place_at
 
 FORMAT_VERSION = 1
 HOME_VARIABLE = "BABELWATCH_HOME"
@@ -81,7 +81,7 @@ class Home:
         return self.shared / "home.json"
 
     def exists(self) -> bool:
-        return self._state_file.is_file()
+        return is_present(self._state_file)
 
     def read_state(self) -> HomeState:
         if not self.exists():

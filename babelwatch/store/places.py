@@ -1,8 +1,9 @@
 """Files that lie in a local folder or at an fsspec address such as s3://bucket/folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import pyarrow as pa
@@ -31,9 +32,46 @@ def place_at(address: str) -> Place:
     return Path(place.path).resolve() if "local" in file_system.protocol else place
 
 
+@contextmanager
+def remote_errors() -> Iterator[None]:
+    """Each kind of file system has errors of its own, with no common class."""
+    try:
+        yield
+    except Exception as error:
+        raise InputError(
+            f"BABELWATCH_STORAGE cannot be used: {str(error).removesuffix('.')}. "
+            "Check the address, the credentials and the server, and run again."
+        ) from None
+
+
+def is_present(place: Place) -> bool:
+    """fsspec's `isfile` answers no when the server fails, and what is there would then be overwritten."""
+    if isinstance(place, Path):
+        return place.is_file()
+    with remote_errors():
+        try:
+            place.fs.info(place.path)
+        except FileNotFoundError:
+            return False
+    return True
+
+
+def files_like(folder: Place, pattern: str) -> list[Place]:
+    """fsspec's `glob` sends a request for each folder, and passes over those that fail."""
+    if isinstance(folder, Path):
+        return list(folder.glob(pattern))
+    with remote_errors():
+        names = [PurePosixPath(name).relative_to(folder.path) for name in folder.fs.find(folder.path)]
+    depth = len(PurePosixPath(pattern).parts)
+    return [folder.joinpath(*name.parts) for name in names if len(name.parts) == depth and name.match(pattern)]
+
+
 def readable(place: Place) -> Path | pa.BufferReader:
     """What pyarrow and pandas can read the file from. A remote one is fetched in one request."""
-    return place if isinstance(place, Path) else pa.BufferReader(place.read_bytes())
+    if isinstance(place, Path):
+        return place
+    with remote_errors():
+        return pa.BufferReader(place.read_bytes())
 
 
 def fetch_each(folder: Place, fetch: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -17,7 +17,7 @@ from babelwatch.fingerprints import rows_fingerprint
 from babelwatch.store.atomic import write_atomically
 from babelwatch.store.batches import split_into_batches
 from babelwatch.store.home import FORMAT_VERSION
-from babelwatch.store.places import Place, fetch_each, readable
+from babelwatch.store.places import Place, fetch_each, files_like, readable
 from babelwatch.tables.table import Part, Table
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class Store:
         if table.name not in self._parts:
             folder = self.folder(table)
             pattern = "/".join([*(f"{column}=*" for column in table.partitioned_by), _FILE_NAME])
-            paths: list[Place] = list(folder.glob(pattern))
+            paths = files_like(folder, pattern)
             folders = slice(-1 - len(table.partitioned_by), -1)
             parts = (tuple(unquote(name.partition("=")[2]) for name in path.parts[folders]) for path in paths)
             self._parts[table.name] = dict(zip(parts, fetch_each(folder, _footer, paths), strict=True))
