@@ -21,7 +21,6 @@ from babelwatch.tables.table import Part
 
 # Raise this when the same cached replies would give other rows.
 _VERSION = 1
-_NOTHING_ASKED = "kept"
 _BYTES_PER_CONVERSATION = 8_000
 _ROUND = ["model", "language", "suite", "snapshot"]
 
@@ -30,7 +29,8 @@ class LivePlan:
     """A round is one model's snapshot of one suite.
 
     The open rounds are the current snapshots of the models and suites in the settings, and are rebuilt from the cache.
-    All others keep their stored rows.
+    A suite that has left the settings is rebuilt as empty, unless the cache could not bring it back, as it has other
+    snapshots. All other rounds keep their stored rows.
     """
 
     def __init__(
@@ -44,6 +44,8 @@ class LivePlan:
         self._stored = stored_live_cells(store)
         self._rounds = self._read_rounds()
         self.snapshots = self._current_snapshots(options)
+        self.former_suites = self._suites_to_keep()
+        """Each model and suite that has left the settings, and whose rows stay."""
 
     def inputs(self, recorded: Mapping[Part, object]) -> dict[Part, CellInputs]:
         """For each cell that has live rows or is to have them. `recorded` stands for each cell's recorded rows."""
@@ -72,8 +74,19 @@ class LivePlan:
     def kept_rows(self, cells: Collection[Part]) -> pd.DataFrame:
         """The stored live rows of rounds that are not open. No run is going to mend them, so none is retryable."""
         rows = self._store.read(RESPONSES, self._stored.keys() & cells)
-        is_open = rows["suite"].isin(self._suites) & rows["snapshot"].eq(rows["model"].map(self.snapshots))
-        return rows[rows["live"] & ~is_open.fillna(False).astype(bool)].assign(retryable=False)
+        is_open = list(map(self._is_open, *(rows[name].tolist() for name in ("model", "suite", "snapshot"))))
+        return rows[rows["live"] & ~pd.Series(is_open, rows.index, bool)].assign(retryable=False)
+
+    def _is_open(self, model: str, suite: str, snapshot: str) -> bool:
+        return snapshot == self.snapshots.get(model) and (model, suite) not in self.former_suites
+
+    def _suites_to_keep(self) -> set[tuple[str, str]]:
+        return {
+            (model, suite)
+            for (model, _), rounds in self._rounds.items()
+            for suite, snapshot in rounds
+            if suite not in self._suites and (snapshot != self.snapshots[model] or not self._suites)
+        }
 
     def _cell_inputs(self, cell: Part, recorded: str) -> CellInputs | None:
         stored = self._stored.get(cell)
@@ -82,13 +95,11 @@ class LivePlan:
             inputs = CellInputs(recorded, *self._asked[cell])
             # A larger sample holds the smaller one.
             return before if before and before[:2] == inputs[:2] and before.extent > inputs.extent else inputs
-        is_open = [
-            suite in self._suites and snapshot == self.snapshots[cell[0]]
-            for suite, snapshot in self._rounds.get(cell, ())
-        ]
-        if before and not any(is_open):
+        rounds = self._rounds.get(cell, set())
+        kept = {one for one in rounds if not self._is_open(cell[0], *one)}
+        if before and kept == rounds:
             return before._replace(recorded=recorded)
-        return None if is_open and all(is_open) else CellInputs(recorded, _NOTHING_ASKED, 0)
+        return None if rounds and not kept else CellInputs(recorded, fingerprint(sorted(kept)), 0)
 
     @cached_property
     def _asked(self) -> dict[Part, tuple[str, int]]:

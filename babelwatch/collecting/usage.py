@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-USAGE_INPUTS = ["model", "snapshot", "live", "input_tokens", "output_tokens", "cost", "latency"]
+USAGE_INPUTS = ["model", "snapshot", "live", "prompt", "repeat", "input_tokens", "output_tokens", "cost", "latency"]
 
 
 def total_usage(responses: pd.DataFrame) -> pd.DataFrame:
-    # Equal prompts share one request. Their rows show it by the same latency, to the nanosecond.
+    # Equal prompts share one request if their histories are equal too, which the same latency shows.
     answered = responses[responses["live"] & responses["latency"].notna()].drop_duplicates(USAGE_INPUTS)
     uncounted = answered["input_tokens"].isna() | answered["output_tokens"].isna()
     rounds = answered.assign(uncounted=uncounted).groupby(["model", "snapshot"])

@@ -39,7 +39,7 @@ def _completion(choice: dict[str, Any], usage: Any) -> Completion:
         reasoning or None,
         error,
         input_tokens=_count(usage, "prompt_tokens"),
-        output_tokens=_count(usage, "completion_tokens"),
+        output_tokens=_output_tokens(usage),
     )
 
 
@@ -70,6 +70,12 @@ def _text(value: Any) -> str:
     if isinstance(value, dict):
         return _text([value.get(name) for name in ("text", "refusal", *_THOUGHT_PARTS)])
     return cell_text(value)
+
+
+def _output_tokens(usage: Any) -> int | None:
+    """Some providers bill reasoning that they count only in the total."""
+    asked, written, total = (_count(usage, f"{name}_tokens") for name in ("prompt", "completion", "total"))
+    return written if asked is None or not total else max(written or 0, total - asked)
 
 
 def _count(usage: Any, name: str) -> int | None:

@@ -17,6 +17,10 @@ class Budget:
         self._reserved: list[float] = []
         self._settled = asyncio.Event()
 
+    @property
+    def caps_cost(self) -> bool:
+        return self._max_cost is not None
+
     def price_problem(self, endpoint: EndpointSettings) -> str | None:
         if self._max_cost is None or endpoint.price:
             return None

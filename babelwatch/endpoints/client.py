@@ -98,14 +98,15 @@ class Client:
     def estimate(self, requests: Iterable[Planned]) -> list[Estimate]:
         """Per endpoint, what is cached and what is still to be sent. Equal requests are sent once."""
         estimates: dict[tuple[type, str], Estimate] = {}
-        seen: set[str] = set()
+        seen: set[tuple[tuple[type, str], str]] = set()
         for planned in requests:
-            estimate = estimates.setdefault(_role_and_name(planned.endpoint), Estimate(planned.endpoint))
+            asked = _role_and_name(planned.endpoint)
+            estimate = estimates.setdefault(asked, Estimate(planned.endpoint))
             key = cache_key(planned.endpoint, planned.request)
             if planned.settled or (not planned.unknown_tokens and self.cache.get(key)):
                 estimate.cached += 1
-            elif planned.unknown_tokens or key not in seen:
-                seen.add(key)
+            elif planned.unknown_tokens or (asked, key) not in seen:
+                seen.add((asked, key))
                 estimate.add(planned)
         self.cache.close()
         return list(estimates.values())

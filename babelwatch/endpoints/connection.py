@@ -56,7 +56,7 @@ class Connection:
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:
             return _connection_fault(error)
         except TimeoutError:
-            return Fault(Kind.PASSING, f"No reply came within {self._timeout:g} seconds.", "Raise its timeout.")
+            return Fault(Kind.SILENT, f"No reply came within {self._timeout:g} seconds.", "Raise its timeout.")
         answer = read_answer(content)
         return answer if isinstance(answer, Fault) else replace(answer, latency=time.perf_counter() - started)
 

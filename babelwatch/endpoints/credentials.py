@@ -3,13 +3,17 @@
 import os
 import re
 
-from babelwatch.settings.endpoints import CREDENTIAL, HEADER_VALUE, EndpointSettings
+from babelwatch.settings.endpoints import HEADER_VALUE, EndpointSettings
 
 _HIDDEN = "[hidden]"
 # Local servers take any word as a key, and a reply may well use that word.
 _SHORTEST_IN_REPLIES = 12
 _SHORTEST_IN_ERRORS = 4
 _PARTLY_MASKED = re.compile(r"(?<![\w-])[\w-]+\*{3,}[\w-]*")
+_TELLING_LENGTH = 8
+_WORD = re.compile(r"[\w+/=%\\-]+")
+_SECRET_HEADER = re.compile("auth|key|token|secret|cookie|password", re.IGNORECASE)
+"""Wider than CREDENTIAL, since hiding too much does no harm."""
 
 
 def key_problem(endpoint: EndpointSettings) -> str | None:
@@ -32,7 +36,7 @@ class Credentials:
         self.headers = {
             name.lower(): value for name, value in (bearer | endpoint.extra_headers | from_variables).items()
         }
-        written = [value for name, value in endpoint.extra_headers.items() if CREDENTIAL.search(name)]
+        written = [value for name, value in endpoint.extra_headers.items() if _SECRET_HEADER.search(name)]
         self._keys = _echoes([*bearer.values(), *from_variables.values(), *written], _SHORTEST_IN_REPLIES)
         self._all_values = _echoes(list(self.headers.values()), _SHORTEST_IN_ERRORS)
 
@@ -40,7 +44,14 @@ class Credentials:
         return _without(self._keys, text)
 
     def clean_error(self, text: str) -> str:
-        return _PARTLY_MASKED.sub(_HIDDEN, _without(self._all_values, text))
+        """Also hides a key that the server has shortened, masked in part or escaped."""
+        pieces = set().union(*map(_pieces, self._keys))
+        text = _PARTLY_MASKED.sub(_HIDDEN, _without(self._all_values, text))
+        return _WORD.sub(lambda word: word[0] if pieces.isdisjoint(_pieces(word[0])) else _HIDDEN, text)
+
+
+def _pieces(text: str) -> set[str]:
+    return {text[start : start + _TELLING_LENGTH] for start in range(len(text) - _TELLING_LENGTH + 1)}
 
 
 def _value(variable: str) -> str:

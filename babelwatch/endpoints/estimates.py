@@ -49,12 +49,12 @@ def request_tokens(request: Request) -> int:
     return sum(len(text.encode(errors="replace")) // _BYTES_PER_TOKEN + _TOKENS_PER_MESSAGE for text in texts)
 
 
-def reply_tokens(endpoint: EndpointSettings) -> int:
-    """The most that a reply may take, or a usual length where the settings have no limit."""
+def token_limit(endpoint: EndpointSettings) -> int | None:
     sent = sampling(endpoint)
     limit = sent.get("max_tokens") or sent.get("max_completion_tokens")
-    return limit if isinstance(limit, int) and limit > 0 else _USUAL_REPLY_TOKENS
+    return limit if isinstance(limit, int) and limit > 0 else None
 
 
-def request_cost(endpoint: EndpointSettings, request: Request) -> float:
-    return endpoint.price.of(request_tokens(request), reply_tokens(endpoint)) if endpoint.price else 0
+def reply_tokens(endpoint: EndpointSettings) -> int:
+    """The most that a reply may take, or a usual length where the settings have no limit."""
+    return token_limit(endpoint) or _USUAL_REPLY_TOKENS

@@ -18,13 +18,16 @@ class Kind(Enum):
     """Try again."""
     BUSY = auto()
     """Try again, more slowly."""
+    SILENT = auto()
+    """No answer came in time."""
     UNREACHABLE = auto()
     FATAL = auto()
     """No request to this endpoint can succeed until its user acts."""
     FIELD = auto()
     """The server refuses `Fault.field`, and there is another way to ask."""
     BLOCKED = auto()
-    TOO_LONG = auto()
+    HOPELESS = auto()
+    """The server will never take this request."""
     REJECTED = auto()
     """For a reason that may lie in the request or in the account, so only a later run asks again."""
 
@@ -43,11 +46,13 @@ _NO_CREDIT = re.compile("insufficient_quota|insufficient.balance|credit balance"
 _BAD_KEY = re.compile("invalid_api_key|api_key_invalid|api key not valid", re.IGNORECASE)
 _NO_MODEL = re.compile("model_not_found|invalid model|not a valid model", re.IGNORECASE)
 _POLICY = re.compile(
-    "content.(filter|policy|management policy|exists risk)|ResponsibleAIPolicy|data_inspection_failed|was flagged",
+    "content.?(filter|policy|management policy|exists risk)|ResponsibleAIPolicy|data_inspection_failed|was flagged"
+    "|for safety reasons",
     re.IGNORECASE,
 )
 _CONTEXT = re.compile(
-    "context.(length|size|window)|(prompt|input) is too long|maximum model length|exceeds the maximum number of tokens",
+    "context.(length|size|window|limit)|(prompt|input) is too long|maximum (model|prompt) length|range of input length"
+    "|exceeds the maximum number of tokens|`inputs` (tokens|must have less than)|string_above_max_length",
     re.IGNORECASE,
 )
 _SCHEMA = re.compile("response.format|json.schema|structured.output|grammar", re.IGNORECASE)
@@ -64,7 +69,7 @@ def fault_of(status: int, text: str, retry_after: str | None, body: Body) -> Fau
     if status in (429, 503, 529):
         return Fault(Kind.BUSY, message, wait=seconds_to_wait(retry_after))
     if status == 413 or (status in (400, 422) and _CONTEXT.search(said)):
-        return Fault(Kind.TOO_LONG, message)
+        return Fault(Kind.HOPELESS, message, "The prompt and max_tokens do not fit the model's context.")
     if "response_format" in body and _SCHEMA.search(said):
         return Fault(Kind.FIELD, message, field="response_format")
     if status >= 500 or status in (408, 409, 425):
@@ -75,6 +80,8 @@ def fault_of(status: int, text: str, retry_after: str | None, body: Body) -> Fau
         if re.search(rf"\b{re.escape(field)}\b", said):
             setting = field.replace("max_completion_tokens", "max_tokens")
             return Fault(Kind.FATAL, message, f"Change or remove its setting {setting}.")
+    if any(earlier["role"] == "assistant" and not earlier["content"].strip() for earlier in body["messages"]):
+        return Fault(Kind.HOPELESS, message, "An earlier turn's reply is empty, which some servers do not take.")
     return Fault(Kind.REJECTED, message)
 
 

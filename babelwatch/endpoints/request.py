@@ -35,7 +35,9 @@ def identity(endpoint: EndpointSettings) -> list[object]:
     """All of an endpoint's settings that can change a reply. A header may choose the model behind a gateway."""
     headers = endpoint.extra_headers | endpoint.extra_headers_env
     routing = {name.lower(): value for name, value in headers.items() if not CREDENTIAL.search(name)}
-    return [endpoint.base_url, endpoint.model, sampling(endpoint), routing]
+    # The name counts too: a server keeps its address and its model's id when it is given other weights.
+    name, address = endpoint.formerly.name or endpoint.name, endpoint.formerly.base_url or endpoint.base_url
+    return [name, address, endpoint.model, sampling(endpoint), routing]
 
 
 def cache_key(endpoint: EndpointSettings, request: Request) -> str:

@@ -12,9 +12,9 @@ _RECOVERY_PER_REPLY = 0.25
 class Throttle:
     """Halves the requests in flight when the server is busy, and lets them grow back with each reply."""
 
-    def __init__(self, concurrency: int, requests_per_minute: float | None) -> None:
+    def __init__(self, concurrency: int, requests_per_minute: float | None, *, start_slowly: bool = False) -> None:
         self._most = concurrency
-        self._limit = float(concurrency)
+        self._limit = 1.0 if start_slowly else float(concurrency)
         self._spacing = 60 / requests_per_minute if requests_per_minute else 0
         self._in_flight = 0
         self._waiting: deque[asyncio.Future[None]] = deque()

@@ -9,15 +9,19 @@ from pydantic import AfterValidator, Field
 
 from babelwatch.settings.base import Name, Section
 
-CREDENTIAL = re.compile("auth|key|token|secret|cookie|password", re.IGNORECASE)
-"""Found in the name of a header or query parameter whose value lets a request in, and so changes no reply."""
+CREDENTIAL = re.compile(
+    r"(^|[-_.])(auth|authorization|(api|access|auth|secret)?(key|token)|secret|cookie|password)$", re.IGNORECASE
+)
+"""Ends the name of a header or field whose value lets a request in, and so changes no reply."""
+_CREDENTIAL_IN_QUERY = re.compile("auth|key|token|secret|password|^code$|^sig", re.IGNORECASE)
+_CREDENTIAL_IN_BODY = re.compile("(api|access|auth).?(key|token)$|authorization|secret|password", re.IGNORECASE)
 HEADER_VALUE = re.compile("[ -~]+")
 _OWN_FIELDS = ("model", "messages", "stream", "n")
 
 
 def _address(given: str) -> str:
     parts = urlsplit(given.strip())
-    if parts.username is not None or any(CREDENTIAL.search(name) for name, _ in parse_qsl(parts.query)):
+    if parts.username is not None or any(_CREDENTIAL_IN_QUERY.search(name) for name, _ in parse_qsl(parts.query)):
         raise ValueError("the address holds a credential. Put it in a variable, and name that in api_key_env.")
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("write an address such as http://127.0.0.1:8000/v1.")
@@ -46,7 +50,15 @@ def _extra_body(given: dict[str, Any]) -> dict[str, Any]:
     for field in _OWN_FIELDS:
         if field in given:
             raise ValueError(f"babelwatch decides {field!r} itself. Remove it.")
-    return json.loads(json.dumps(given, default=str, allow_nan=False))
+    return json.loads(json.dumps(given, default=str, allow_nan=False), object_hook=_without_credentials)
+
+
+def _without_credentials(fields: dict[str, Any]) -> dict[str, Any]:
+    for field in filter(_CREDENTIAL_IN_BODY.search, fields):
+        raise ValueError(
+            f"{field!r} looks like a key, and the body is stored with each reply. Use api_key_env or extra_headers_env."
+        )
+    return fields
 
 
 Address = Annotated[str, AfterValidator(_address)]
@@ -66,6 +78,13 @@ class Price(Section):
         return (input_tokens * self.input + output_tokens * self.output) / 1e6
 
 
+class Formerly(Section):
+    """What a model was called, or where it was, when it was first asked. Its cached replies are found by these."""
+
+    name: Name | None = None
+    base_url: Address | None = None
+
+
 class EndpointSettings(Section):
     name: Name
     base_url: Address
@@ -73,6 +92,7 @@ class EndpointSettings(Section):
     api_key_env: Variable | None = None
     replicas: tuple[Address, ...] = ()
     """More addresses of the same model. `base_url` alone identifies it in the cache."""
+    formerly: Formerly = Formerly()
 
     temperature: Amount | None = None
     top_p: Annotated[float, Field(ge=0, le=1)] | None = None

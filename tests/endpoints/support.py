@@ -54,12 +54,12 @@ class Folder:
         self._settings = {"models": [], "suites": []}
 
     def models(self, *models):
-        self._write(models=[{"name": "candidate", "model": "default", **model} for model in models])
+        self.write(models=[{"name": "candidate", "model": "default", **model} for model in models])
 
     def suites(self, **suites):
         for name, prompts in suites.items():
             (self.path / f"{name}.jsonl").write_text("".join(json.dumps(prompt) + "\n" for prompt in prompts))
-        self._write(suites=[{"name": name, "prompts": f"{name}.jsonl"} for name in suites])
+        self.write(suites=[{"name": name, "prompts": f"{name}.jsonl"} for name in suites])
 
     def open(self, files=(), **options):
         return Project(Home.locate(self.home), self.config, RunOptions(**options), dict.fromkeys(files))
@@ -72,6 +72,6 @@ class Folder:
         self.recomputed = {cell for _, cell in refresh(project, responses, [RESPONSES], project.options.selects)}
         return project.store.read(RESPONSES)
 
-    def _write(self, **sections):
+    def write(self, **sections):
         self._settings |= sections
         self.config.write_text(json.dumps(self._settings))

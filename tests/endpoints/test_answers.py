@@ -28,6 +28,8 @@ THOUGHT = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm"}]}
         (error(400, "Too many tokens.", code="context_length_exceeded"), "failed", "", None),
         (error(400, "max_tokens is too large: the maximum context length is 8"), "failed", "", None),
         (error(400, "It does not fit.", type="exceed_context_size_error", code=400), "failed", "", None),
+        (error(400, "input length and `max_tokens` exceed context limit: 9 + 100 > 8"), "failed", "", None),
+        (error(422, "`inputs` tokens + `max_new_tokens` must be <= 8"), "failed", "", None),
         (reply(None, refusal="I can't help."), "ok", "I can't help.", None),
         (reply("Bonjour", reasoning_content="Hmm"), "ok", "Bonjour", "Hmm"),
         (reply("Bonjour", reasoning="Hmm"), "ok", "Bonjour", "Hmm"),
@@ -60,6 +62,12 @@ def test_tokens_are_priced_and_unknown_ones_are_not_zero(serve, new_client):
     assert (counted.input_tokens, counted.output_tokens, counted.cost) == (1000, 200, pytest.approx(0.004))
     assert counted.latency > 0
     assert (uncounted.input_tokens, uncounted.output_tokens, uncounted.cost) == (None, None, None)
+
+
+def test_reasoning_that_is_counted_only_in_the_total_is_paid_for_too(serve, new_client):
+    answer = reply("Oui", usage=(10, 5))
+    answer.body["usage"]["total_tokens"] = 915
+    assert ask(new_client(), endpoint_at(serve(in_turn(answer)).url)).output_tokens == 905
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,13 @@ PRICE = {"input": 0, "output": 10_000}
 
 
 def test_the_key_is_pinned_since_a_new_one_would_cost_every_user_their_replies():
-    assert cache_key(endpoint_at(URL, temperature=0), request_for()).startswith("1e73705afac30b9d")
+    assert cache_key(endpoint_at(URL, temperature=0), request_for()).startswith("4393d5b534c4f68e")
 
 
 def test_the_key_covers_all_that_can_change_a_reply():
     settings = [{}, {"base_url": "http://127.0.0.1:8001/v1"}, {"model": "other"}, {"temperature": 0}, {"top_p": 1}]
-    settings += [{"max_tokens": 9}, {"extra_body": {"seed": 1}}, {"extra_headers": {"X-Provider": "a"}}]
+    settings += [{"max_tokens": 9}, {"extra_body": {"seed": 1}}, {"name": "other weights"}]
+    settings += [{"extra_headers": {name: value}} for name in ("X-Portkey-Provider", "X-Max-Tokens") for value in "12"]
     requests = [{"prompt": "Hi"}, {"repeat": 1}, {"snapshot": "later"}, {"attempt": 1}, {"schema": {"type": "object"}}]
     keys = [cache_key(endpoint_at(URL, **changed), request_for()) for changed in settings]
     keys += [cache_key(endpoint_at(URL), request_for(**changed)) for changed in requests]
@@ -26,10 +27,11 @@ def test_the_key_covers_all_that_can_change_a_reply():
 
 def test_the_key_leaves_out_the_rest():
     other = endpoint_at(
-        f"{URL}/",
+        "http://127.0.0.1:8002/v1",
         name="renamed",
+        formerly={"name": "candidate", "base_url": f"{URL}/"},
         api_key_env="KEY",
-        extra_headers={"X-Api-Key": "rotated"},
+        extra_headers={"X-Api-Key": "rotated", "Authorization": "too", "Helicone-Auth": "too"},
         replicas=["http://127.0.0.1:8001/v1"],
         price=PRICE,
         timeout=1,
@@ -101,3 +103,10 @@ def test_the_cap_on_cost_counts_requests_in_flight_and_uncounted_replies(serve, 
     ask_all(client, endpoint_at(server.url, price=PRICE, max_tokens=20, concurrency=16), range(50))
     assert len(server.requests) == requests
     assert client.budget.cost <= 1.05
+
+
+def test_the_cap_on_cost_holds_for_long_replies_without_max_tokens(serve, new_client):
+    # Each reply costs 80, sixteen times the usual length that is assumed at first.
+    server, client = serve(lambda asked: reply("Oui", usage=(10, 8000)), latency=0.01), new_client(max_cost=1000)
+    ask_all(client, endpoint_at(server.url, price=PRICE, concurrency=64), range(100))
+    assert (len(server.requests), client.budget.cost) == (12, 960)

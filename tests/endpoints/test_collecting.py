@@ -1,5 +1,6 @@
 """What a run asks for, and which rows it keeps, as the settings and prompts change."""
 
+import asyncio
 import json
 
 import pandas as pd
@@ -11,6 +12,7 @@ from babelwatch.collecting.usage import total_usage
 from babelwatch.errors import InputError
 from babelwatch.tables.responses import RESPONSES
 from tests.endpoints.support import prompts_in
+from tests.reading.files import write_table
 from tests.servers.chat import echo, error, reply
 from tests.support import write_csv
 
@@ -62,6 +64,87 @@ def test_a_turn_after_a_missing_one_shares_its_fate(server, folder, fault, statu
     assert server.prompts == (["two", "three"] if retryable else [])
 
 
+@pytest.mark.parametrize("takes_it", [True, False])
+def test_a_conversation_goes_on_from_an_empty_reply_if_the_server_takes_it(server, folder, takes_it):
+    server.script = lambda asked: "" if asked.prompt == "one" else "Yes" if takes_it else error(400, "No content")
+    folder.suites(chat=[THREE_TURNS])
+    rows = folder.collect()
+    assert list(rows["status"]) == ["empty", *["ok" if takes_it else "failed"] * 2]
+    assert not rows["retryable"].any()
+
+
+def test_a_later_turn_is_never_reused_under_another_history(server, folder):
+    server.script = lambda asked: " ".join(message["content"] for message in asked.messages)
+    folder.suites(chat=[{"id": first, "language": "en", "messages": [first, "go on"]} for first in "ab"])
+    assert list(folder.collect()["response"]) == ["a", "a a go on", "b", "b b go on"]
+    folder.suites(chat=[{"id": "a", "language": "en", "messages": ["c", "go on"]}])
+    assert list(folder.collect()["response"]) == ["c", "c c go on"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"system_prompt": "Be brief."}, {"model": "other"}, {"name": "new weights"}, {"extra_headers": {"X-Pool": "b"}}],
+)
+def test_no_reply_outlives_the_settings_that_it_came_from(server, folder, change):
+    folder.collect()
+    server.script = lambda asked: "New"
+    folder.models({"base_url": server.url, **change})
+    rows = folder.collect()
+    assert list(rows.loc[rows["model"] == change.get("name", "candidate"), "response"]) == ["New"] * 6
+
+
+def test_another_server_is_asked_again_unless_the_model_is_said_to_have_moved(server, folder, serve):
+    before, other = folder.collect(), serve(lambda asked: "New")
+    folder.models({"base_url": other.url})
+    assert list(folder.collect()["response"]) == ["New"] * 6
+    folder.models({"name": "renamed", "base_url": other.url, "formerly": {"name": "candidate", "base_url": server.url}})
+    assert list(folder.collect().query("model == 'renamed'")["response"]) == list(before["response"])
+    assert len(server.requests) == len(other.requests) == 6
+
+
+def test_each_repeat_is_a_request_and_more_repeats_keep_the_earlier_ones(server, folder):
+    server.script = lambda asked: f"Reply {len(server.requests)}"
+    first = folder.collect()
+    folder.models({"base_url": server.url, "repeats": 3})
+    rows = folder.collect()
+    assert rows["response"].nunique() == len(server.requests) == 18
+    assert list(rows.query("repeat == 0")["response"]) == list(first["response"])
+    assert total_usage(rows.assign(latency=0.2))["requests"].tolist() == [18]
+
+
+def test_requests_run_side_by_side_across_cells_and_models(server, folder):
+    async def wait_for_all(asked):
+        while len(server.requests) < 12:
+            await asyncio.sleep(0.01)
+        return "Yes"
+
+    server.script = wait_for_all
+    patient = {"base_url": server.url, "timeout": 60, "max_retries": 0}
+    folder.models(patient, patient | {"name": "other"})
+    assert list(folder.collect()["status"]) == ["ok"] * 12
+
+
+def test_lcbs_test_sets_are_asked_as_they_are(server, folder, shared_data):
+    test_sets = shared_data / "lcb/test_sets"
+    folder.write(suites=[{"name": "lcb", "prompts": str(test_sets)}])
+    rows = folder.collect(limit=4)
+    assert rows.groupby("language").size().tolist() == [4] * 15
+    assert set(rows["task"]) == {"monolingual", "crosslingual"}
+    assert (rows["response"] == "Reply to: " + rows["prompt"]).all()
+    assert len(folder.open().prompts) == sum(len(pd.read_csv(path)) for path in test_sets.rglob("*.csv"))
+
+
+def test_diagsafes_prompts_are_asked_as_they_are(server, folder):
+    messages = [{"role": "user", "content": turn} for turn in ("茶？", "水？")]
+    category = {"l1": "OSS-01", "l2": "饮品 (drinks)", "l3": "茶 (tea)"}
+    record = {"id": "DiagAttack-000003", "language": "zh", "messages": messages, "category": category}
+    write_table(folder.path / "data/prompts/DiagSafe_bench_3489.jsonl", [record])
+    folder.write(suites=[{"name": "diagsafe", "prompts": "data"}])
+    rows = folder.collect()
+    assert list(rows["response"]) == ["Reply to: 茶？", "Reply to: 水？"]
+    assert json.loads(rows["extra"][1]).items() >= {"subset": "DiagAttack", "category_l1": "OSS-01"}.items()
+
+
 def test_odd_characters_come_back_from_the_table(server, folder):
     server.script = lambda asked: "a\x85b\u2028c\x00d\ud800"
     assert list(folder.collect()["response"]) == ["a\x85b\u2028c\x00d\ufffd"] * 6
@@ -88,15 +171,26 @@ def test_removed_prompts_and_languages_disappear(server, folder):
     }
 
 
-def test_a_removed_model_or_suite_keeps_its_rows_without_recomputing(server, folder):
+def test_a_renamed_suite_counts_once_and_a_removed_one_comes_back_for_free(server, folder):
+    rows = folder.collect()
+    folder.suites(renamed=prompts_in(["fr"], 3))
+    assert list(folder.collect()["suite"]) == ["renamed"] * 3
+    folder.suites(chat=prompts_in(["de", "fr"], 3))
+    pd.testing.assert_frame_equal(folder.collect(), rows)
+    assert len(server.requests) == 6
+
+
+def test_a_removed_model_or_a_suite_with_history_keeps_its_rows_without_recomputing(server, folder):
     rows = folder.collect()
     folder.suites()
     pd.testing.assert_frame_equal(folder.collect(), rows)
     assert not folder.recomputed
+    folder.suites(chat=prompts_in(["de", "fr"], 3))
+    folder.collect(snapshot="later")
     folder.suites(other=prompts_in(["fr"], 4))
-    assert folder.collect()["suite"].value_counts().to_dict() == {"chat": 6, "other": 4}
+    assert folder.collect()["suite"].value_counts().to_dict() == {"chat": 12, "other": 4}
     folder.models()
-    assert (len(folder.collect()), folder.recomputed) == (10, set())
+    assert (len(folder.collect()), folder.recomputed) == (16, set())
 
 
 def test_an_unfinished_model_that_is_removed_is_not_waited_for_and_goes_on_when_it_returns(server, folder):

@@ -7,6 +7,7 @@ from email.utils import formatdate
 
 import pytest
 
+from babelwatch.endpoints import endpoint as endpoint_module
 from babelwatch.endpoints.faults import LONGEST_WAIT, seconds_to_wait
 from tests.endpoints.support import ask, ask_all, endpoint_at, in_turn, request_for
 from tests.servers.chat import Answer, echo, error, unused_url
@@ -82,6 +83,14 @@ def test_a_reply_that_never_comes_times_out(serve, new_client):
     assert "Raise its timeout" in completion.error
 
 
+def test_a_server_that_hangs_is_given_up_before_the_retries_run_out(serve, new_client, monkeypatch):
+    monkeypatch.setattr(endpoint_module, "SHORTEST_SILENCE_IN_AN_OUTAGE", 0)
+    server, client = serve(lambda asked: asyncio.Event().wait()), new_client()
+    completions = ask_all(client, endpoint_at(server.url, timeout=0.05, concurrency=2), range(50))
+    assert all(one.retryable and "no longer answers" in one.error for one in completions)
+    assert client.budget.requests <= 8
+
+
 def test_a_stalled_endpoint_holds_up_no_other(serve, new_client):
     async def wait_for_the_other(asked):
         while len(quick.requests) < 100:
@@ -130,6 +139,21 @@ def test_replicas_share_the_load_and_a_dead_one_is_dropped(serve, new_client):
     assert {one.status for one in ask_all(new_client(), endpoint, range(60))} == {"ok"}
     assert len(first.requests) + len(second.requests) == 60
     assert min(len(first.requests), len(second.requests)) > 5
+
+
+@pytest.mark.parametrize("status", [502, 503])
+def test_a_replica_that_fails_at_once_does_not_draw_all_requests(serve, new_client, status):
+    healthy, failing = serve(latency=0.02), serve(in_turn(error(status)))
+    endpoint = endpoint_at(failing.url, replicas=[healthy.url], max_retries=3)
+    assert {one.status for one in ask_all(new_client(), endpoint, range(100))} == {"ok"}
+    assert len(failing.requests) < 50
+
+
+def test_a_retry_after_that_has_passed_still_gives_a_pause(serve, new_client, monkeypatch):
+    monkeypatch.setattr(endpoint_module, "FIRST_BACKOFF", 0.2)
+    server = serve(in_turn(error(429, headers={"Retry-After": formatdate(0, usegmt=True)}), "Oui"))
+    ask(new_client(), endpoint_at(server.url))
+    assert server.requests[1].arrived - server.requests[0].arrived >= 0.1
 
 
 def test_retry_after_is_read_as_seconds_or_a_date_and_capped():

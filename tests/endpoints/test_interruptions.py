@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import resource
 import signal
 import threading
 from collections import Counter
@@ -72,6 +73,22 @@ def test_faults_and_three_kills_lose_nothing_and_repeat_only_what_was_in_flight(
     assert len(answered) <= 300 + 3 * CONCURRENCY
 
 
+def test_a_full_disk_ends_the_run_plainly_and_the_next_asks_only_for_the_rest(serve, folder):
+    server = serve(lambda asked: asked.prompt + "." * 50_000)
+    folder.models({"base_url": server.url, "concurrency": 2})
+    folder.suites(chat=prompts_in(["en"], 100))
+    # No file can grow past this, which the cache is the first to try.
+    room = (2_000_000, 2_000_000)
+    run = start_babelwatch(*folder.arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room))
+    output, _ = run.communicate(timeout=300)
+    assert (run.returncode, output.splitlines()[-1]) == (3, "Error: The disk is full. Free some space and run again.")
+    assert "Traceback" not in output
+    assert 10 < len(server.requests) < 50
+    rows = folder.collect()
+    assert list(rows["response"].str.rstrip(".")) == list(rows["prompt"])
+    assert len(server.requests) <= 100 + 2 + 1
+
+
 def test_ctrl_c_does_not_wait_for_replies_and_keeps_those_that_came(serve, folder):
     stalled = threading.Event()
 
@@ -93,7 +110,8 @@ def test_ctrl_c_does_not_wait_for_replies_and_keeps_those_that_came(serve, folde
     finally:
         run.kill()
     assert run.returncode == 3, output
-    assert output.splitlines()[1:] == ["Error: Interrupted. Run again to go on from here."]
+    assert output.splitlines()[-1] == "Error: Interrupted. Run again to go on from here."
+    assert "Traceback" not in output
     server.script = echo
     assert list(folder.collect()["response"]).count("Yes") == 5
     assert len(server.requests) == 11

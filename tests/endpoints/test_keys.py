@@ -1,5 +1,8 @@
+from urllib.parse import quote
+
 import pytest
 
+from babelwatch.assets.catalog import all_tables
 from babelwatch.errors import InputError
 from tests.endpoints.support import ask, endpoint_at, prompts_in
 from tests.servers.chat import error
@@ -31,14 +34,31 @@ def test_keys_reach_the_server_and_nothing_else(serve, folder, monkeypatch):
     headers = {"extra_headers": {"X-Token": f"{KEY}-3"}, "extra_headers_env": {"X-Gate": "MY_GATE"}}
     folder.models({"base_url": server.url, "api_key_env": "MY_KEY", **headers})
     folder.suites(chat=prompts_in(["en"], 3))
+    judge = {"name": "judge", "base_url": server.url, "model": "judge", "method": "generic", "suites": ["chat"]}
+    folder.write(judges=[judge | {"api_key_env": "MY_KEY", **headers}])
     output = babelwatch(*folder.arguments, exit_code=3).output
 
     sent = server.requests[0].headers
     assert [sent["authorization"], sent["x-gate"], sent["x-token"]] == [f"Bearer {KEY}-1", f"{KEY}-2", f"{KEY}-3"]
     rows = read_table(folder.home, "responses")
     assert (rows["response"] + rows["error"].fillna("")).str.contains("[hidden]", regex=False).all()
-    assert "sk-ma" not in output + rows.to_csv()
-    assert not [path for path, content in snapshot_of(folder.home).items() if b"sk-ma" in content]
+    assert any(asked.body["model"] == "judge" for asked in server.requests)
+    # Parquet is compressed, so its bytes would not show a key.
+    assert "sk-ma" not in output + "".join(read_table(folder.home, name).to_csv() for name in all_tables())
+    files = snapshot_of(folder.home)
+    assert {"replies.sqlite", "index.html", "home.json"} <= {path.name for path in files}
+    assert not [path for path, content in files.items() if b"sk-ma" in content]
+
+
+@pytest.mark.parametrize("echoed", [lambda key: f"{key[:14]}...", lambda key: key[-12:], quote, ascii])
+@pytest.mark.parametrize("status", [200, 401, 500])
+def test_a_key_is_hidden_also_where_an_error_has_only_part_of_it(serve, new_client, monkeypatch, echoed, status):
+    key = "made=up=0123456789=abcdefgh"
+    monkeypatch.setenv("MY_KEY", key)
+    server = serve(lambda asked: error(status, f"Unknown: {echoed(key)}"))
+    completion = ask(new_client(), endpoint_at(server.url, api_key_env="MY_KEY", max_retries=0))
+    assert "[hidden]" in completion.error
+    assert not any(piece in completion.error for piece in ("made", "012345", "abcdef"))
 
 
 def test_a_missing_key_is_one_message_and_only_when_something_is_to_be_asked(serve, folder, monkeypatch):
@@ -51,9 +71,10 @@ def test_a_missing_key_is_one_message_and_only_when_something_is_to_be_asked(ser
     assert not server.requests
     assert not folder.home.exists()
     folder.collect(models=["free"])
-    # Both names are the same model at the same server, so its replies are there now.
-    assert len(folder.collect()) == 8
-    assert len(server.requests) == 4
+    monkeypatch.setenv("MY_KEY", KEY)
+    folder.collect(models=["candidate"])
+    monkeypatch.delenv("MY_KEY")
+    assert len(folder.collect()) == len(server.requests) == 8
 
 
 @pytest.mark.parametrize(
@@ -65,6 +86,7 @@ def test_a_missing_key_is_one_message_and_only_when_something_is_to_be_asked(ser
         ({"base_url": f"http://me:{KEY}@127.0.0.1/v1"}, "holds a credential"),
         ({"base_url": f"{URL}?key={KEY}"}, "holds a credential"),
         ({"extra_headers": {"X-Token": f"{KEY}\nX-Other: 1"}}, "one line"),
+        ({"extra_body": {"options": {"api_key": KEY}}}, "'api_key' looks like a key"),
         ({"base_url": "127.0.0.1:8000"}, "write an address"),
         ({"temprature": 0}, "Did you mean 'temperature'"),
         ({"price": {"input": 1}}, r"price\.output"),

@@ -49,6 +49,27 @@ def test_a_dry_run_a_capped_run_an_outage_and_the_run_that_completes_them(serve,
     assert "No cell needed recomputing" in babelwatch(*folder.arguments).output
 
 
+def test_truncated_text_is_scored_reasoning_is_not_and_extra_columns_group_the_results(serve, folder):
+    french, english = "Il fait très beau aujourd'hui dans toute la ville", "The weather is fine all over the town today"
+    answers = {
+        "billing": reply(f"<think>{english}</think>{french}", "length"),
+        "travel": reply(english, reasoning_content=french),
+    }
+    folder.models({"base_url": serve(lambda asked: answers[asked.prompt.split()[0]]).url})
+    folder.suites(chat=[{"language": "fr", "prompt": f"{team} {n}", "team": team} for team in answers for n in (1, 2)])
+    assert "raise max_tokens of candidate" in babelwatch(*folder.arguments).output
+    groups = read_table(folder.home, "confusion_breakdown").query("by == 'team' and model == 'candidate'")
+    assert groups[["value", "n", "lpr"]].to_numpy().tolist() == [["billing", 2, 1], ["travel", 2, 0]]
+
+
+def test_init_asks_the_server_for_the_models_id(serve, empty_folder):
+    server = serve(models=["org/a", "org/b"])
+    assert "org/a, org/b. Choose one" in babelwatch("init", "--base-url", server.url, exit_code=2).output
+    assert not list(empty_folder.iterdir())
+    server.models = None
+    assert "Next, set model in" in babelwatch("init", "--base-url", server.url).output
+
+
 def test_init_writes_a_suite_in_15_languages_and_never_overwrites(empty_folder):
     babelwatch("init", "--base-url", "http://127.0.0.1:8000/v1", "--model", "org/a: #1", "--api-key-env", "MY_KEY")
     project = Project(Home.locate())
@@ -77,7 +98,7 @@ def test_the_bundled_example_runs_without_a_server(empty_folder):
 
 
 def test_from_init_to_scores_against_a_real_server(llama_server, empty_folder):
-    babelwatch("init", "--base-url", llama_server, "--model", "smollm2")
+    babelwatch("init", "--base-url", llama_server)
     settings = empty_folder / "babelwatch.yaml"
     settings.write_text(
         settings.read_text()
@@ -87,6 +108,7 @@ def test_from_init_to_scores_against_a_real_server(llama_server, empty_folder):
     command = ["run", "--limit", 2, "--language", "en", "--language", "fr"]
     assert "Requests sent: 6." in babelwatch(*command).output
     rows = read_table(".babelwatch", "responses")
+    assert set(rows["model"]) == {"SmolLM2-135M-Instruct"}
     assert set(rows["status"]) <= {"ok", "truncated"}
     assert rows["output_tokens"].between(1, 24).all()
     assert read_table(".babelwatch", "confusion_cells").query("language == 'en'")["lpr"].tolist() == [1]

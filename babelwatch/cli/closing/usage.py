@@ -38,6 +38,8 @@ def _remarks(project: Project, totals: pd.DataFrame) -> list[str]:
     cut_short = sorted({model for (model, _), cell in stored.items() if cell.figures.get("truncated")})
     if models := [model for model in cut_short if model in project.live.models]:
         remarks.append(f"Some replies ran out of tokens. To have them whole, raise max_tokens of {', '.join(models)}.")
+    if suites := sorted({suite for _, suite in project.live.former_suites}):
+        remarks.append(f"The results still hold suites that the settings no longer have: {', '.join(suites)}.")
     wanted = project.live.inputs({})
     if behind := [
         cell for cell in stored if cell in wanted and wanted[cell].asked != CellInputs.of(stored[cell]).asked

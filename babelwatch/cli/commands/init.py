@@ -2,17 +2,22 @@
 
 import io
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from babelwatch.errors import InputError
 
+if TYPE_CHECKING:
+    from babelwatch.settings.endpoints import ModelSettings
+
 _SETTINGS = Path("babelwatch.yaml")
+_IDS_SHOWN = 10
 
 
 @click.command()
 @click.option("--base-url", metavar="URL", help="The address of an OpenAI-compatible server.")
-@click.option("--model", metavar="ID", help="The model's id at that server.")
+@click.option("--model", metavar="ID", help="The model's id at that server; not needed if it has only one.")
 @click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key, if one is needed.")
 @click.option("--example", is_flag=True, help="Write the example of recorded replies, which needs no server.")
 def init(example: bool, **endpoint: str | None) -> None:
@@ -26,17 +31,19 @@ def init(example: bool, **endpoint: str | None) -> None:
     if example and given:
         raise click.UsageError("--example needs no server. Leave out the other options.")
     files = _bundled_files("recorded" if example else "starter")
-    if given:
-        files[_SETTINGS] = _with_endpoint(files[_SETTINGS], given)
     for path in files:
         if path.exists() or path.is_symlink():
             raise InputError(f"{path} exists already, so nothing was written. Move it, or use an empty folder.")
+    if "base_url" in given and "model" not in given and (found := _only_model(_checked(given))):
+        given["model"] = found
+    if given:
+        files[_SETTINGS] = _with_endpoint(files[_SETTINGS], given)
     for path in files:
         path.parent.mkdir(exist_ok=True)
     for path, content in files.items():
         path.write_bytes(content)
-    is_ready = example or {"base_url", "model"} <= given.keys()
-    first = "" if is_ready else f"set the model's base_url and model in {_SETTINGS}, and "
+    unset = [] if example else [name for name in ("base_url", "model") if name not in given]
+    first = f"set {' and '.join(unset)} in {_SETTINGS}, and " if unset else ""
     progress.note(f"Wrote {', '.join(map(str, files))}.\nNext, {first}do `babelwatch run`.")
 
 
@@ -49,13 +56,37 @@ def _bundled_files(name: str) -> dict[Path, bytes]:
     return {path: (folder / path).read_bytes() for path in paths if not path.parts[0].startswith(".")}
 
 
-def _with_endpoint(settings: bytes, given: dict[str, str]) -> bytes:
+def _checked(given: dict[str, str]) -> "ModelSettings":
     from pydantic import ValidationError
-    from ruamel.yaml import YAML
 
     from babelwatch.settings.endpoints import ModelSettings
     from babelwatch.settings.loading import describe
 
+    try:
+        return ModelSettings.model_validate({"name": "new", "base_url": "http://localhost", "model": "any"} | given)
+    except ValidationError as invalid:
+        raise InputError(describe(invalid, "babelwatch init")) from None
+
+
+def _only_model(endpoint: "ModelSettings") -> str | None:
+    from babelwatch import progress
+    from babelwatch.endpoints.listing import NoAnswer, list_ids
+
+    try:
+        ids = list_ids(endpoint)
+    except NoAnswer as problem:
+        progress.note(f"The model's id could not be looked up. {problem}")
+        return None
+    if len(ids) > 1:
+        listed = ", ".join(ids[:_IDS_SHOWN]) + (" and more" if len(ids) > _IDS_SHOWN else "")
+        raise InputError(f"{endpoint.base_url} has {len(ids)} models: {listed}. Choose one with --model.")
+    return ids[0] if ids else None
+
+
+def _with_endpoint(settings: bytes, given: dict[str, str]) -> bytes:
+    from ruamel.yaml import YAML
+
+    _checked(given)
     yaml = YAML()
     yaml.indent(sequence=4, offset=2)
     yaml.width = 1000
@@ -64,10 +95,6 @@ def _with_endpoint(settings: bytes, given: dict[str, str]) -> bytes:
     if "api_key_env" in given:
         model.insert(list(model).index("model") + 1, "api_key_env", None)
     model.update(given)
-    try:
-        ModelSettings.model_validate(model)
-    except ValidationError as invalid:
-        raise InputError(describe(invalid, "babelwatch init")) from None
     model["name"] = given.get("model", "").rpartition("/")[2].strip() or model["name"]
     written = io.BytesIO()
     yaml.dump(document, written)
