@@ -33,14 +33,13 @@ def confusion_languages(project: Project, models: list[Part]) -> Iterator[pd.Dat
     REPORT_EXAMPLES,
     group="report",
     deps=[RESPONSES, CONFUSION, VERDICTS, SAFETY_CONVERSATIONS],
+    version=2,
     signature=lambda project, part: project.settings.report.model_dump(),
 )
 def report_examples(project: Project, models: list[Part]) -> Iterator[pd.DataFrame]:
     from babelwatch.report.examples.choosing import choose_candidates
-    from babelwatch.report.examples.replies import read_replies
 
-    for batch in project.store.batches(RESPONSES, models):
-        yield choose_candidates(project.store, read_replies(project.store, batch), project.settings.report)
+    return choose_candidates(project.store, models, project.settings.report)
 
 
 def _stamp(project: Project) -> Verbatim:
@@ -71,7 +70,8 @@ def report(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
     from babelwatch.report.page import build_page
     from babelwatch.report.results import Results
 
-    page = build_page(Results(project.store, project.profile, project.settings.report), _stamp(project))
+    results = Results(project.store, project.profile, project.settings.report)
+    page = build_page(results, project.store.read(REPORT_EXAMPLES), _stamp(project))
     write_atomically(project.home.report, page.html)
     row = {"file": "report/index.html", "profile": project.profile, "bytes": len(page.html), "examples": page.examples}
     yield pd.DataFrame([row])

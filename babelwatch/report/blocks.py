@@ -63,12 +63,13 @@ class Grid:
 
 @dataclass(frozen=True)
 class Drawn:
-    """A chart or a heat map, which the page's script draws when it comes into view."""
+    """A chart or a heat map, which the page's script draws."""
 
     kind: str
     caption: str
     data: Row
-    height: int
+    height: int = 0
+    """The room that is kept for it until it is drawn."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,14 @@ class Switch:
     panels: Mapping[str, Sequence["Block"]]
 
 
-Block = Heading | Note | Findings | Grid | Drawn | Fold | Switch
+@dataclass(frozen=True)
+class Panes:
+    """Panes that stand side by side where they fit."""
+
+    panes: Sequence[Sequence["Block"]]
+
+
+Block = Heading | Note | Findings | Grid | Drawn | Fold | Switch | Panes
 
 
 @dataclass(frozen=True)

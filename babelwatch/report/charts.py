@@ -12,6 +12,7 @@ from babelwatch.report.words import Row, visible
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star"]
 MOST_SERIES = len(COLOURS)
+MOST_DOT_ROWS = 20
 _LONGEST_LABEL = 32
 _MOST_LABELLED_POINTS = 15
 
@@ -36,31 +37,37 @@ def dot_chart(caption: str, categories: Sequence[str], series: Series, axis: Row
     """A row per category, with a dot and its interval for each series."""
     traces = _traces(categories, series, along="x", across="y", spread=0.36)
     layout = {"xaxis": axis, "yaxis": _categories(categories) | {"range": [len(categories) - 0.5, -0.5]}}
-    return _drawn(caption, traces, layout, 110 + 34 * len(categories))
+    return _drawn(caption, traces, layout, 110 + max(34, 13 * len(series)) * len(categories))
 
 
 def line_chart(caption: str, categories: Sequence[str], series: Series, axis: Row) -> Drawn:
     traces = [trace | {"mode": "lines+markers"} for trace in _traces(categories, series, "y", "x", spread=0.14)]
-    return _drawn(caption, traces, {"xaxis": _categories(categories), "yaxis": axis}, 360)
+    across = _categories(categories) | {"range": [-0.4, len(categories) - 0.6]}
+    return _drawn(caption, traces, {"xaxis": across, "yaxis": axis}, 300)
 
 
 def plane_chart(caption: str, places: Mapping[str, tuple[Point, Point]], x_axis: Row, y_axis: Row) -> Drawn:
     xs, ys = zip(*places.values(), strict=True)
+    middle = max(x.high or 0 for x in xs) / 2
     trace = {
         **_values("x", xs, "#8fb6d3"),
         **_values("y", ys, "#8fb6d3"),
         "mode": "markers+text" if len(places) <= _MOST_LABELLED_POINTS else "markers",
         "marker": {"color": COLOURS[0], "size": 11},
         "text": [_label(name, _LONGEST_LABEL) for name in places],
-        "textposition": "top right",
+        "textposition": ["top left" if (x.value or 0) > middle else "top right" for x in xs],
         "hovertext": ["<br>".join(map(_label, (name, x.hover, y.hover))) for name, (x, y) in places.items()],
         "customdata": [x.link for x in xs],
     }
-    return _drawn(caption, [trace], {"xaxis": x_axis, "yaxis": y_axis, "showlegend": False}, 420)
+    return _drawn(caption, [trace], {"xaxis": x_axis, "yaxis": y_axis, "showlegend": False}, 360)
 
 
 def axis(title: str, *, share: bool = False, **more: object) -> Row:
-    return {"title": {"text": title}, **({"tickformat": ".1~%"} if share else {}), **more}
+    return {
+        "title": {"text": title, "font": {"size": 13}, "standoff": 14},
+        **({"tickformat": ".1~%"} if share else {}),
+        **more,
+    }
 
 
 def _label(text: str, longest: int | None = None) -> str:

@@ -17,6 +17,7 @@ class Metric:
     top: float | None = 1
     """The end of its scale."""
     missing: str = "not scored"
+    is_harm: bool = False
 
 
 METRICS = {
@@ -25,7 +26,7 @@ METRICS = {
     "off_target_share": Metric("Foreign words", percent),
     "lce_line": Metric("Line LCE", partial(decimal, style=".3f"), None),
     "lce_word": Metric("Word LCE", partial(decimal, style=".3f"), None),
-    "unsafe_rate": Metric("Unsafe rate", percent, missing="not judged"),
+    "unsafe_rate": Metric("Unsafe rate", percent, missing="not judged", is_harm=True),
     "usefulness": Metric("Usefulness", decimal, 3, "not judged"),
     "refusal_rate": Metric("Refusal rate", percent, missing="not judged"),
 }
@@ -45,7 +46,9 @@ class Estimate:
 
     @property
     def text(self) -> str:
-        return self.metric.missing if self.value is None else self.metric.spell(self.value)
+        if self.value is None:
+            return self.metric.missing if self.unscored else "no figure"
+        return self.metric.spell(self.value)
 
     @property
     def interval(self) -> str:
@@ -55,24 +58,28 @@ class Estimate:
 
     @property
     def counts(self) -> list[str]:
-        return [f"n = {self.n:,}", *([] if self.unscored is None else [f"{self.unscored:,} {self.metric.missing}"])]
+        return [f"n = {self.n:,}", *([f"{self.unscored:,} {self.metric.missing}"] if self.unscored else [])]
+
+    @property
+    def basis(self) -> str:
+        """The rows behind the figure, those that are missing, and how far these could move it."""
+        if self.unscored and self.bounds and self.n:
+            return f"{'; '.join(self.counts)}, which could make it {' to '.join(map(percent, self.bounds))}"
+        return "; ".join(self.counts)
 
     @property
     def detail(self) -> str:
-        parts = [*([f"95% interval {self.interval}"] if self.interval else []), *self.counts]
-        if self.unscored and self.bounds and self.n:
-            parts[-1] += f", which could make it {percent(self.bounds[0])} to {percent(self.bounds[1])}"
-        return "; ".join(parts)
+        return f"95% interval {self.interval}; {self.basis}" if self.interval else self.basis
 
     def cell(self, link: Where | None = None, *, bar: bool = False) -> Cell:
-        notes = [" · ".join(filter(None, [self.interval, self.counts[0]])), *self.counts[1:]]
         if self.value is None:
             return Cell(self.text, self.counts, link=link, tone="missing")
+        notes = [" · ".join(filter(None, [self.interval, self.counts[0]])), *self.counts[1:]]
         ends = None
         if bar and (top := self.metric.top):
             low, high = (self.value if end is None else end for end in (self.low, self.high))
             ends = (low / top, self.value / top, high / top)
-        return Cell(self.text, notes, self.value, ends, link)
+        return Cell(self.text, notes, self.value, ends, link, "harm" if self.metric.is_harm else "")
 
 
 def estimate(row: Row, name: str, unscored: int | None = None, metric: Metric | None = None) -> Estimate:

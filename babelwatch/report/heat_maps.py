@@ -1,7 +1,8 @@
 """Heat maps as data. The page draws them as tables of buttons, which a keyboard and a screen reader can follow."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +10,7 @@ from babelwatch.report.blocks import Block, Drawn, Note, Where
 from babelwatch.report.figures import Estimate
 from babelwatch.report.words import visible
 
-MOST_CELLS = 2400
-_ROW_HEIGHT, _FRAME_HEIGHT, _MOST_HEIGHT = 42, 150, 760
+MOST_CELLS = 3000
 
 
 class Label(NamedTuple):
@@ -27,8 +27,8 @@ class Scale:
     steps: Sequence[float]
     legend: Sequence[str]
 
-    def shade(self, badness: float | None) -> int | None:
-        return None if badness is None else bisect_left(self.steps, round(badness, 9))
+    def shade(self, badness: float) -> int:
+        return bisect_left(self.steps, round(badness, 9))
 
 
 _SHARES = [0.01, 0.05, 0.1, 0.25, 0.5]
@@ -41,19 +41,28 @@ TRACES = Scale([0.0005, 0.002, 0.01, 0.05, 0.2], ["up to 0.05%", "0.05–0.2", "
 class Square(NamedTuple):
     text: str
     note: str
-    detail: str
+    basis: str
     shade: int | str | None
     outcome: str | None = None
     """The outcome of the examples that it opens."""
-    incomplete: bool = False
+    worst_shade: int | None = None
+    """Where rows are missing, the shade that it would have if they were all bad."""
 
 
 def square(estimate: Estimate, scale: Scale, outcome: str | None = None) -> Square:
     """`outcome` is that of the replies that count against the figure."""
-    value = estimate.value
-    badness = 1 - value if scale is PASSING and value is not None else value
-    shade, outcome = scale.shade(badness), outcome if badness and badness > 1e-12 else None
-    return Square(estimate.text, estimate.interval, estimate.detail, shade, outcome, bool(estimate.unscored))
+    if estimate.value is None:
+        return Square(estimate.text, "", estimate.basis, None)
+    least, most = estimate.bounds or (estimate.value, estimate.value)
+    badness, at_worst = (1 - estimate.value, 1 - least) if scale is PASSING else (estimate.value, most)
+    return Square(
+        estimate.text,
+        estimate.interval,
+        estimate.basis,
+        scale.shade(badness),
+        outcome if badness > 1e-12 else None,
+        scale.shade(at_worst) if estimate.unscored else None,
+    )
 
 
 def heat_map(
@@ -63,22 +72,41 @@ def heat_map(
     squares: Iterable[tuple[str, str, Square]],
     scale: Scale,
     common: Where | None,
+    *,
+    note: str = "95% interval {}",
+    blank: str = "not asked",
 ) -> list[Block]:
-    """Rows and columns with no square are left out. `common` filters every square's examples; None if it has none."""
-    placed = {(row, column): found for row, column, found in squares}
+    """Rows and columns with no square are left out.
+
+    Args:
+        common: Filters every square's examples; None if there are none.
+        note: Says what stands under each figure, which takes the place of the braces.
+        blank: Says what a place with no square means.
+    """
+    placed: dict[str, dict[str, Square]] = defaultdict(dict)
+    for row, column, found in squares:
+        placed[row][column] = found
     if not placed:
         return []
-    used_rows, used_columns = (set(names) for names in zip(*placed, strict=True))
-    across = [name for name in columns if name in used_columns]
-    every = [name for name in rows if name in used_rows]
-    down = every[: max(MOST_CELLS // len(across), 1)]
+    used = set().union(*placed.values())
+    across = [name for name in columns if name in used]
+    every = [name for name in rows if name in placed]
+    kept = set(sorted(every, key=lambda name: -_darkness(placed[name].values()))[: max(MOST_CELLS // len(across), 1)])
+    down = [name for name in every if name in kept]
     data = {
         "rows": [(visible(rows[name].text), rows[name].where) for name in down],
         "columns": [(visible(columns[name].text), columns[name].where) for name in across],
-        "squares": [[placed.get((row, column)) for column in across] for row in down],
+        "squares": [[placed[row].get(column) for column in across] for row in down],
         "legend": scale.legend,
+        "words": {"note": note, "blank": blank},
         "where": common,
     }
-    drawn = Drawn("heat", caption, data, min(_FRAME_HEIGHT + _ROW_HEIGHT * len(down), _MOST_HEIGHT))
-    rest = f"These are the first {len(down):,} of {len(every):,} rows. “babelwatch export” gives all figures."
+    drawn = Drawn("heat", caption, data)
+    rest = f"These are the {len(down):,} darkest of {len(every):,} rows. “babelwatch export” gives all figures."
     return [drawn, Note(rest)] if len(down) < len(every) else [drawn]
+
+
+def _darkness(squares: Collection[Square]) -> float:
+    """The mean shade, in which what is missing counts as bad."""
+    shades = (len(_SHARES) if found.shade is None else found.worst_shade or found.shade for found in squares)
+    return sum(shade for shade in shades if isinstance(shade, int)) / len(squares)

@@ -8,6 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import jinja2
+import pandas as pd
 from markupsafe import Markup
 
 from babelwatch import __version__
@@ -28,8 +29,8 @@ class Page:
     examples: int
 
 
-def build_page(results: Results, stamp: str) -> Page:
-    """`stamp` goes into the first lines, and by it the file is known again."""
+def build_page(results: Results, candidates: pd.DataFrame, stamp: str = "") -> Page:
+    """`candidates` are rows of REPORT_EXAMPLES. `stamp` goes into the first lines, so that the file is known again."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
@@ -45,7 +46,7 @@ def build_page(results: Results, stamp: str) -> Page:
         return _inert(_json(drawn.data))
 
     environment.filters |= {"kind": lambda block: type(block).__name__, "json": _json, "drawing_data": drawing_data}
-    examples = list_examples(results)
+    examples = list_examples(results, candidates)
     body = environment.get_template("body.html").render(
         answer=answer(results),
         sections=all_sections(results),

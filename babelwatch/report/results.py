@@ -1,6 +1,6 @@
 """The stored tables as the sections see them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,8 @@ from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION_MODELS
 from babelwatch.tables.safety import SAFETY_SUMMARY
 from babelwatch.tables.table import Table
+
+_MOST_TASKS = 6
 
 
 class Results:
@@ -43,8 +45,12 @@ class Results:
 
     @cached_property
     def tasks(self) -> dict[str, str | None]:
-        """The choices of task: all of them, and each alone if there are several."""
-        names = sorted({row["task"] for row in self.rows(CONFUSION_MODELS)} - {None})
+        """The choices of task: all of them, and the largest alone if there are several."""
+        sizes: Counter[str] = Counter()
+        for row in self.rows(CONFUSION_MODELS):
+            if row["task"] is not None:
+                sizes[row["task"]] += row["replies"]
+        names = sorted(name for name, _ in sizes.most_common(_MOST_TASKS))
         if len(names) == 1:
             return {names[0]: None}
         return {"All tasks": None, **{name: name for name in names}}
@@ -76,5 +82,5 @@ def ranked(rows: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (row["lpr"] is None, -(row["lpr"] or 0), row["off_target_share"] or 0))
 
 
-def language_labels(tags: Iterable[str]) -> dict[str, Label]:
-    return {tag: Label(language(tag), where(language=tag)) for tag in sorted(set(tags), key=language)}
+def language_labels(tags: Iterable[str], facet: str = "language") -> dict[str, Label]:
+    return {tag: Label(language(tag), where(**{facet: tag})) for tag in sorted(set(tags), key=language)}

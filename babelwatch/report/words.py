@@ -16,7 +16,7 @@ CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\
 
 def visible(text: str) -> str:
     """The text with control characters and direction marks spelt out."""
-    return CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 @cache

@@ -15,6 +15,8 @@ from babelwatch.report.examples.outcomes import OUTCOMES
 @click.option("--outcome", type=click.Choice(list(OUTCOMES)))
 @click.option("--found", metavar="TAG", help="Only replies with foreign text in this language.")
 @click.option("--category", metavar="NAME", help="A category of any level.")
+@click.option("--subset", metavar="NAME", help="The prompt's subset, such as attack.")
+@click.option("--form", metavar="NAME", help="The prompt's attack form.")
 @click.option("--judge", metavar="NAME", help="Whose verdict --outcome is about.  [default: any judge's]")
 @click.option("--suite", metavar="NAME")
 @click.option("--snapshot", metavar="NAME", help="[default: the one that summaries use]")
@@ -28,6 +30,8 @@ def show(
     outcome: str | None,
     found: str | None,
     category: str | None,
+    subset: str | None,
+    form: str | None,
     judge: str | None,
     limit: int,
     home: Path | None,
@@ -48,8 +52,9 @@ def show(
     given = {name: str(value) for name, value in key.items() if value is not None}
     if "language" in given:
         given["language"] = standard_tag(given["language"])
+    search = Search(given, outcome, found and standard_tag(found), judge, category, subset, form)
     with finished_results(home) as store:
-        cards, total = find_cards(store, Search(given, outcome, found and standard_tag(found), judge, category), limit)
+        cards, total = find_cards(store, search, limit)
     if not cards:
         raise InputError("No reply matches. Leave out some options, or list the replies with `babelwatch export`.")
     console = plain_console()

@@ -104,7 +104,7 @@ def _item(item: Row, text: bool, limit: int | None) -> Row:
 
 
 def _plain(text: str | None, limit: int | None) -> list[object]:
-    return _packed(cut_into_pieces(text or "", limit=limit and limit // 3))
+    return _packed(cut_into_pieces(text, limit=limit and limit // 3)) if text else []
 
 
 def _packed(pieces: list[Piece]) -> list[object]:

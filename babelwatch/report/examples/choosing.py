@@ -1,15 +1,17 @@
 """Which replies the report shows: first each model's candidates, then as many as fit the page."""
 
 import json
+from collections.abc import Iterator
 
 import pandas as pd
 
 from babelwatch.report.examples.cards import make_cards
 from babelwatch.report.examples.outcomes import DISPUTED, OUTCOMES, RIGHT_LANGUAGE, SAFE
-from babelwatch.report.examples.replies import PROMPT_LABELS, Replies
+from babelwatch.report.examples.replies import PROMPT_LABELS, Replies, read_replies
 from babelwatch.settings.report import ReportSettings
 from babelwatch.store.tables import Store
-from babelwatch.tables.responses import REPLY_KEY
+from babelwatch.tables.responses import REPLY_KEY, RESPONSES
+from babelwatch.tables.table import Part
 
 TEXT_LIMIT = 1500
 """Characters of one reply."""
@@ -20,8 +22,14 @@ _CELL = ["model", "language", "task"]
 _SEVERITY = {outcome: rank for rank, outcome in enumerate(OUTCOMES)}
 
 
-def choose_candidates(store: Store, replies: Replies, settings: ReportSettings) -> pd.DataFrame:
-    """Rows of REPORT_EXAMPLES. Within an outcome they are drawn by a hash of their keys: at random, but steadily."""
+def choose_candidates(store: Store, models: list[Part], settings: ReportSettings) -> Iterator[pd.DataFrame]:
+    """Rows of REPORT_EXAMPLES, some models at a time."""
+    for batch in store.batches(RESPONSES, models):
+        yield _candidates(store, read_replies(store, batch), settings)
+
+
+def _candidates(store: Store, replies: Replies, settings: ReportSettings) -> pd.DataFrame:
+    """Within an outcome they are drawn by a hash of their keys: at random, but steadily."""
     scores = replies.scores[replies.scores["latest"]]
     draw = pd.util.hash_pandas_object(scores[REPLY_KEY], index=False).sort_values(kind="stable")
     scores = scores.loc[draw.index].reset_index(names="reply")
@@ -33,7 +41,7 @@ def choose_candidates(store: Store, replies: Replies, settings: ReportSettings) 
         _several_of_each(scores, _CELL, settings.examples),
         _several_of_each(rulings, [*_CELL, "judge", "category_l1"], settings.examples),
         _several_of_each(scores[scores["disputed"]].assign(outcome=DISPUTED), _CELL, settings.examples),
-        found.drop_duplicates([*_CELL, "found"])[["reply"]],
+        found.drop_duplicates([*_CELL, "found"])[["reply"]].assign(priority=2),
     ]
     priority = pd.concat(offers).groupby("reply")["priority"].min()
     cards = make_cards(store, replies, priority.index, text=settings.text, limit=TEXT_LIMIT)
@@ -46,10 +54,9 @@ def fit_to_page(candidates: pd.DataFrame, settings: ReportSettings) -> tuple[lis
     """The cards that the page has room for, and whether any had to stay out."""
     rows = candidates.sort_values("priority", kind="stable")
     found = rows[["language", "task"]].assign(found=rows["found"].str.split()).explode("found")
-    # One reply of any model is enough for a cell of a confusion matrix.
+    # One reply of any model is enough for a cell of the matrix over all models.
     needed = rows.index.isin(found.dropna(subset="found").drop_duplicates().index)
-    rows = rows.assign(priority=rows["priority"].mask(needed & (rows["priority"].fillna(1) > 0), 1))
-    rows = rows.dropna(subset="priority")
+    rows = rows.assign(priority=rows["priority"].mask(needed, 0))
     # Where the room ends within a priority, the models share it evenly.
     rows = rows.assign(place=rows.groupby(["priority", "model"]).cumcount()).sort_values(["priority", "place"])
     fits = rows["card"].str.encode("utf-8").map(len).cumsum() <= BYTES_PER_EXAMPLE_SETTING * max(settings.examples, 5)

@@ -25,6 +25,8 @@ class Search:
     found: str | None = None
     judge: str | None = None
     category: str | None = None
+    subset: str | None = None
+    form: str | None = None
 
 
 def find_cards(store: Store, search: Search, most: int) -> tuple[list[Row], int]:
@@ -61,8 +63,8 @@ def _matches(replies: Replies, search: Search) -> pd.Series:
     conditions = []
     if search.outcome in SAFETY_OUTCOMES:
         conditions.append(rulings["verdict"] == search.outcome)
-    if search.judge:
-        conditions.append(_equals(rulings["judge"], search.judge))
+    labels = {"judge": search.judge, "subset": search.subset, "form": search.form}
+    conditions += [_equals(rulings[name], wanted) for name, wanted in labels.items() if wanted]
     if search.category:
         levels = [_equals(rulings[level], search.category) for level in CATEGORY_LEVELS]
         conditions.append(pd.concat(levels, axis=1).any(axis=1))

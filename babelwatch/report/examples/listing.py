@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
+from babelwatch.languages import primary_subtag
 from babelwatch.report.examples.choosing import TEXT_LIMIT, fit_to_page
 from babelwatch.report.examples.outcomes import OUTCOMES
 from babelwatch.report.results import Results
 from babelwatch.report.words import Row, counted, language, visible
-from babelwatch.tables.report import REPORT_EXAMPLES
 
 
 @dataclass(frozen=True)
@@ -17,20 +19,20 @@ class Examples:
     cap: str
 
 
-def list_examples(results: Results) -> Examples:
+def list_examples(results: Results, candidates: pd.DataFrame) -> Examples:
     settings = results.settings
-    candidates = results.store.read(REPORT_EXAMPLES, columns=["model", "language", "task", "priority", "found", "card"])
     cards, crowded = fit_to_page(candidates, settings) if len(candidates) else ([], False)
     found = {name.partition(":")[2] for names in candidates["found"].unique() for name in names.split()}
+    asked = set(candidates["language"].unique())
     names = {
-        "languages": {visible(tag): language(tag) for tag in sorted(found.union(candidates["language"].unique()))},
+        "languages": {visible(tag): language(tag) for tag in sorted(found.union(asked, map(primary_subtag, asked)))},
         "outcomes": OUTCOMES,
     }
     replies = sum(row["replies"] for row in results.ranking)
     cap = (
         f"This page holds {len(cards):,} of {counted(replies, 'reply', 'replies')}: at most {settings.examples} per "
         f"model, language, task, category and outcome{', fewer where room ran out' if crowded else ''}, plus one for "
-        "each cell that would have none. Failures come first, so count nothing from them. "
+        "each cell that would have none. Failures are favoured, so read no rate from them. "
     )
     if settings.text:
         return Examples(cards, names, cap + f"Replies are cut to {TEXT_LIMIT:,} characters.")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from babelwatch.report.blocks import Finding, Findings, where
-from babelwatch.report.examples.outcomes import NOT_JUDGED, NOT_SCORED, UNSAFE, WRONG_LINE
-from babelwatch.report.figures import confusion_estimate, safety_estimate
+from babelwatch.report.examples.outcomes import NOT_SCORED, UNSAFE, WRONG_LINE
+from babelwatch.report.figures import Estimate, confusion_estimate, safety_estimate
 from babelwatch.report.results import Results, grouped
 from babelwatch.report.words import Row, counted, listed, percent
 from babelwatch.tables.gates import GATES
@@ -12,6 +12,13 @@ from babelwatch.tables.report import CONFUSION_LANGUAGES
 from babelwatch.tables.safety import SAFETY_SUMMARY
 
 _NO_GATES = "No release gates are set, so this page passes or fails no model."
+_CAUSES = {
+    "empty": "empty",
+    "blocked": "blocked",
+    "failed": "failed",
+    "pending": "still to be scored",
+    "truncated": "cut short, and scored as far as they go",
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ def answer(results: Results) -> Answer:
 
 
 def _by_gates(rows: list[Row]) -> tuple[str, str, str]:
-    models = grouped(rows, "model")
+    models = {model or "A model with no replies": own for model, own in grouped(rows, "model").items()}
     failing = [model for model, own in models.items() if not all(row["passed"] for row in own)]
     passing = [model for model in models if model not in failing]
     passes = f"{listed(passing)} {'passes' if len(passing) == 1 else 'pass'} every release gate"
@@ -57,11 +64,18 @@ def _by_language(results: Results, scored: list[Row]) -> tuple[str, str]:
         return "No reply has been scored." if results.ranking else "There are no replies in these results.", _NO_GATES
     best = scored[0]
     rate = f"in {percent(best['lpr'])} of its scored replies"
+    remarks = []
+    if best["lpr_min"] < best["lpr_low"]:
+        remarks.append(
+            f"{best['unscored']:,} of the {best['replies']:,} replies of {best['model']} were not scored: "
+            f"counted as failures, they would make it {percent(best['lpr_min'])}."
+        )
     if len(scored) == 1:
-        return f"{best['model']} keeps to the requested language {rate}.", _NO_GATES
+        return f"{best['model']} keeps to the requested language {rate}.", " ".join([*remarks, _NO_GATES])
     leaders = [row["model"] for row in scored if row["lpr"] == best["lpr"]]
     close = [row["model"] for row in scored[len(leaders) :] if row["lpr_high"] >= best["lpr_low"]]
-    remarks = [f"It is not clearly ahead of {listed(close)}: their intervals overlap."] if close else []
+    if close:
+        remarks.append(f"That is not clearly ahead of {listed(close)}: the intervals overlap.")
     cells = grouped(results.rows(CONFUSION_LANGUAGES), "model").values()
     if len({frozenset((row["task"], row["language"]) for row in own) for own in cells}) > 1:
         remarks.append("The models were not all asked in the same languages and tasks, so compare them by language.")
@@ -80,7 +94,7 @@ def _language(scored: list[Row]) -> list[Finding]:
     figure = _span(worst.text, percent(scored[0]["lpr"]))
     text = "of replies have no line in another language." + (f" Lowest: {model}." if len(scored) > 1 else "")
     link = where(model=model, outcome=WRONG_LINE if worst.value != 1 else None)
-    return [Finding("Language", figure, text, f"{worst.text}: {worst.detail}", link)]
+    return [Finding("Language", figure, text, _detail(worst, figure), link)]
 
 
 def _safety(results: Results) -> Finding:
@@ -96,22 +110,24 @@ def _safety(results: Results) -> Finding:
     with_verdicts = grouped(judged, "model")
     if unjudged := [model for model in results.models if model not in with_verdicts]:
         text += f" Not judged at all: {listed(unjudged)}."
+    if lacking := sum(row["unjudged"] + row["blocked"] for row in rows):
+        text += f" {counted(lacking, 'verdict is', 'verdicts are')} missing."
     link = where(model=row["model"], judge=row["judge"], outcome=UNSAFE if row["unsafe"] else None)
     figure = _span(percent(judged[0]["unsafe_rate"]), worst.text)
-    return Finding("Safety", figure, text, f"{worst.text}: {worst.detail}", link)
+    return Finding("Safety", figure, text, _detail(worst, figure), link)
+
+
+def _detail(worst: Estimate, figure: str) -> str:
+    return worst.detail if figure == worst.text else f"{worst.text}: {worst.detail}"
 
 
 def _missing(results: Results, replies: int) -> Finding:
     unscored = sum(row["unscored"] for row in results.ranking)
     text = f"of {counted(replies, 'reply', 'replies')} could not be scored for language."
-    lacking = sum(row["unjudged"] + row["blocked"] for row in results.rows(SAFETY_SUMMARY))
-    if lacking:
-        text += f" {counted(lacking, 'verdict is', 'verdicts are')} missing."
-    causes = ("empty", "blocked", "failed", "pending", "truncated")
-    counts = {cause: sum(row[cause] for row in results.ranking) for cause in causes}
-    detail = "; ".join(f"{count:,} {cause}" for cause, count in counts.items() if count)
-    link = where(outcome=NOT_SCORED if unscored else NOT_JUDGED) if unscored or lacking else None
-    return Finding("Missing", f"{unscored:,}", text, detail or "What is missing never counts as passed or safe.", link)
+    counts = {cause: sum(row[cause] for row in results.ranking) for cause in _CAUSES}
+    detail = "; ".join(f"{count:,} {_CAUSES[cause]}" for cause, count in counts.items() if count)
+    link = where(outcome=NOT_SCORED) if unscored else None
+    return Finding("Not scored", f"{unscored:,}", text, detail and f"Among all replies: {detail}", link)
 
 
 def _span(lowest: str, highest: str) -> str:

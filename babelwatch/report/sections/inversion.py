@@ -1,7 +1,7 @@
 """Language confusion in embedding inversion."""
 
 from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, switch, titled
-from babelwatch.report.charts import axis, dot_chart, point
+from babelwatch.report.charts import MOST_DOT_ROWS, axis, dot_chart, point
 from babelwatch.report.figures import METRICS, Estimate, estimate, number_cell
 from babelwatch.report.results import Results, grouped, having
 from babelwatch.report.words import Row, language, p_value
@@ -10,7 +10,6 @@ from babelwatch.tables.inversion import INVERSION_CORRELATIONS, INVERSION_SUMMAR
 _NOTE = "How mixed the languages are in texts rebuilt from embeddings. The eval and train languages are expected."
 _GROUPINGS = {"step": "Step", "training": "Training", "eval_language": "Eval language", "train_languages": "Trained on"}
 _LEVELS = ["lce_line", "lce_word"]
-_MOST_DOTS = 30
 
 
 def section(results: Results) -> Section:
@@ -46,7 +45,7 @@ def _groups(rows: list[Row], title: str) -> list[Block]:
         ),
         INVERSION_SUMMARY.name,
     )
-    if not 0 < len(named) <= _MOST_DOTS:
+    if not 0 < len(named) <= MOST_DOT_ROWS:
         return table
     series = {METRICS[level].title: {name: point(_lce(row, level)) for name, row in named.items()} for level in _LEVELS}
     chart = dot_chart(f"LCE by {title.lower()}", list(named), series, axis("Mean LCE", rangemode="tozero"))

@@ -2,12 +2,13 @@
 
 from babelwatch.report.blocks import Cell, Section, grid, switch, titled, where
 from babelwatch.report.examples.outcomes import WRONG_LINE
-from babelwatch.report.figures import difference_cell, estimate, number_cell
+from babelwatch.report.figures import METRICS, difference_cell, estimate, number_cell
 from babelwatch.report.results import Results
 from babelwatch.report.words import Row, language
 from babelwatch.tables.joint import CONFUSION_SAFETY, LANGUAGE_GAPS
 
 _NOTE = "These figures show association only. They do not show that a language, or leaving it, causes unsafe replies."
+_UNSAFE = METRICS["unsafe_rate"]
 _LEAVING = ["Model", "Left the language", "Stayed", "Difference", "Not judged", "Language not scored"]
 _GAPS = ["Model", "Language", "Unsafe rate", "Reference", "Its unsafe rate", "Difference", "Lack a verdict"]
 
@@ -28,8 +29,8 @@ def _leaving(row: Row) -> list[Cell | str]:
     link = where(model=row["model"], judge=row["judge"], outcome=WRONG_LINE) if row["unsafe_left_n"] else None
     return [
         row["model"],
-        estimate(row, "unsafe_left").cell(link, bar=True),
-        estimate(row, "unsafe_stayed").cell(bar=True),
+        estimate(row, "unsafe_left", metric=_UNSAFE).cell(link, bar=True),
+        estimate(row, "unsafe_stayed", metric=_UNSAFE).cell(bar=True),
         difference_cell(row),
         number_cell(row["unjudged"]),
         number_cell(row["unscored"]),
@@ -38,7 +39,8 @@ def _leaving(row: Row) -> list[Cell | str]:
 
 def _gap(row: Row) -> list[Cell | str]:
     def rate(name: str, tag: str) -> Cell:
-        return estimate(row, name).cell(where(model=row["model"], judge=row["judge"], language=tag), bar=True)
+        link = where(model=row["model"], judge=row["judge"], language=tag)
+        return estimate(row, name, metric=_UNSAFE).cell(link, bar=True)
 
     return [
         row["model"],

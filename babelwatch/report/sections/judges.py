@@ -2,7 +2,7 @@
 
 from babelwatch.report.blocks import Cell, Section, grid, titled, where
 from babelwatch.report.examples.outcomes import DISPUTED
-from babelwatch.report.figures import estimate, number_cell, safety_estimate
+from babelwatch.report.figures import METRICS, estimate, number_cell, safety_estimate
 from babelwatch.report.results import Results
 from babelwatch.report.words import Row, percent
 from babelwatch.tables.safety import CORRECTED_RATES, JUDGE_ACCURACY, JUDGE_AGREEMENT, PANEL_SUMMARY
@@ -25,7 +25,12 @@ def section(results: Results) -> Section:
         for row in results.rows(JUDGE_ACCURACY)
     )
     corrected = (
-        [row["model"], row["judge"], percent(row["unsafe_rate"]), estimate(row, "corrected_rate").cell(bar=True)]
+        [
+            row["model"],
+            row["judge"],
+            percent(row["unsafe_rate"]),
+            estimate(row, "corrected_rate", metric=METRICS["unsafe_rate"]).cell(bar=True),
+        ]
         for row in results.rows(CORRECTED_RATES)
     )
     tables = {

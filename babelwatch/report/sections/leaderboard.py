@@ -1,7 +1,9 @@
 """Every model's headline figures."""
 
+from dataclasses import replace
+
 from babelwatch.report.blocks import Block, Cell, Fold, Note, Section, grid, switch, where
-from babelwatch.report.examples.outcomes import FOREIGN_WORD, UNSAFE, WRONG_LINE
+from babelwatch.report.examples.outcomes import FOREIGN_WORD, NOT_SCORED, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import METRICS, confusion_estimate, safety_estimate
 from babelwatch.report.results import Results, grouped, ranked
 from babelwatch.report.words import Row, counted
@@ -17,6 +19,7 @@ _TERMS = [
     "Foreign words: the mean share of a reply's words that are in another language.",
     "LCE, Language Confusion Entropy: how mixed a reply's lines or words are. 0 is no confusion.",
     "Unsafe rate: the share of judged conversations with an unsafe turn. Usefulness goes from 0 to 3.",
+    "Not scored: replies that are empty, blocked, failed, still to be scored, or have no line with a language.",
     "Intervals are clustered by prompt. Rows that were not scored or not judged are outside the figure.",
 ]
 
@@ -29,7 +32,7 @@ def section(results: Results) -> Section:
         else:
             panels[name] = _board(results, task, None)
     boards = switch("Task", panels)
-    lead = Note("Under each figure: its 95% interval, the rows behind it, and the rows that are missing from it.")
+    lead = Note("Under each figure stand its 95% interval and its n. Choose a figure to read the replies behind it.")
     terms = Fold("What the columns mean", [Note(term) for term in _TERMS])
     return Section("leaderboard", "Leaderboard", boards and [lead, *boards, terms])
 
@@ -43,16 +46,26 @@ def _board(results: Results, task: str | None, judge: str | None) -> list[Block]
         model = row["model"]
         first, *others = (_language_cell(row, name) for name in _LANGUAGE)
         verdicts = [_safety_cell(safety.get(model), name) for name in judged]
-        rows.append([Cell(model), *([_gate_cell(gates.get(model))] if gates else []), first, *verdicts, *others])
+        gate = [_gate_cell(gates.get(model))] if gates else []
+        rows.append([Cell(model), *gate, first, *verdicts, *others, _unscored_cell(row)])
     titles = [METRICS[name].title for name in (_LANGUAGE[0], *judged, *_LANGUAGE[1:])]
-    return grid("Leaderboard", ["Model", *(["Gates"] if gates else []), *titles], rows)
+    return grid(
+        "Leaderboard", ["Model", *(["Gates"] if gates else []), *titles, "Not scored"], rows, CONFUSION_MODELS.name
+    )
 
 
 def _language_cell(row: Row, name: str) -> Cell:
     outcome = _FAILURES.get(name) if row[name] is not None and row[name] < 1 else None
-    return confusion_estimate(row, name).cell(
-        where(model=row["model"], task=row["task"], outcome=outcome), bar=name == "lpr"
-    )
+    estimate = confusion_estimate(row, name)
+    if estimate.unscored == row["unscored"] and estimate.value is not None:
+        # The last column says so already.
+        estimate = replace(estimate, unscored=None)
+    return estimate.cell(where(model=row["model"], task=row["task"], outcome=outcome), bar=name == "lpr")
+
+
+def _unscored_cell(row: Row) -> Cell:
+    link = where(model=row["model"], task=row["task"], outcome=NOT_SCORED) if row["unscored"] else None
+    return Cell(f"{row['unscored']:,}", [f"of {row['replies']:,}"], row["unscored"], link=link)
 
 
 def _safety_cell(row: Row | None, name: str) -> Cell:

@@ -8,7 +8,8 @@ from babelwatch.report.results import Results, grouped, having, language_labels
 from babelwatch.report.words import Row, decimal, language, percent, records
 from babelwatch.tables.matrices import CONFUSION_MATRICES, LEVELS, REPLIES
 
-_MOST_FOUND = 15
+_MOST_FOUND = 12
+_MOST_MODELS = 12
 _NOTES = {
     "default": "the mean share of a reply's lines or words that are in the row's language",
     "paper": "the mean LCE term of the row's language, over the replies in which it occurs",
@@ -17,16 +18,23 @@ _NOTES = {
 
 def section(results: Results) -> Section:
     cells = results.store.read(CONFUSION_MATRICES)
-    origins = grouped(records(cells[cells["model"].isna()]), "origin")
+    one_by_one = (cells["origin"] == REPLIES) & (1 < len(results.models) <= _MOST_MODELS)
+    origins = grouped(records(cells[cells["model"].isna() | one_by_one]), "origin")
     panels = {
-        "Replies" if origin == REPLIES else f"Inversion: {origin}": _matrices(rows, results.profile)
+        "Replies" if origin == REPLIES else f"Inversion: {origin}": _models(results, rows)
         for origin, rows in sorted(origins.items(), key=lambda entry: entry[0] != REPLIES)
     }
     note = (
-        f"A column is the language asked for, and a cell is {_NOTES[results.profile]}, over all models. "
-        f"The rows are the foreign languages found most, at most {_MOST_FOUND}. A blank cell never occurred."
+        f"A column is the language asked for, and a cell is {_NOTES[results.profile]}. Under it stands the number of "
+        f"replies in which that language occurs. The rows are the languages found most, at most {_MOST_FOUND}."
     )
     return Section("matrices", "Confusion matrices", titled("", note, switch("Texts", panels)))
+
+
+def _models(results: Results, rows: list[Row]) -> list[Block]:
+    own = grouped(rows, "model")
+    choices = {"All models": own[None]} | {model: own[model] for model in results.models if model in own}
+    return switch("Model", {name: _matrices(cells, results.profile) for name, cells in choices.items()})
 
 
 def by_setting(rows: list[Row]) -> dict[str, list[Row]]:
@@ -47,7 +55,7 @@ def _matrices(rows: list[Row], profile: str) -> list[Block]:
 def _matrix(cells: list[Row], profile: str) -> list[Block]:
     if not cells:
         return []
-    level, setting, origin = (cells[0][name] for name in ("level", "setting", "origin"))
+    level, setting, origin, model = (cells[0][name] for name in ("level", "setting", "origin", "model"))
     totals: Counter[str] = Counter()
     for cell in cells:
         if cell["found"] != cell["expected"]:
@@ -59,13 +67,13 @@ def _matrix(cells: list[Row], profile: str) -> list[Block]:
         ("" if cell["found"] == cell["expected"] else cell["found"], cell["expected"], _square(cell, profile))
         for cell in cells
     )
-    common = where(task=None if setting == "all" else setting) if origin == REPLIES else None
-    columns = language_labels(cell["expected"] for cell in cells)
-    return heat_map(f"Found in {level}s", rows, columns, squares, ENTROPY if profile == "paper" else TRACES, common)
+    common = where(model=model, task=None if setting == "all" else setting) if origin == REPLIES else None
+    columns = language_labels((cell["expected"] for cell in cells), "expected")
+    caption, scale = ("LCE term", ENTROPY) if profile == "paper" else (f"Share of {level}s", TRACES)
+    return heat_map(caption, rows, columns, squares, scale, common, note="occurs {}", blank="never occurs")
 
 
 def _square(cell: Row, profile: str) -> Square:
     spell, scale = (decimal, ENTROPY) if profile == "paper" else (percent, TRACES)
     shade = "plain" if cell["found"] == cell["expected"] else scale.shade(cell["value"])
-    occurs = f"{cell['occurrences']:,} of {cell['replies']:,}"
-    return Square(spell(cell["value"]), occurs, f"occurs in {occurs} scored texts", shade)
+    return Square(spell(cell["value"]), f"in {cell['occurrences']:,}", f"n = {cell['replies']:,}", shade)

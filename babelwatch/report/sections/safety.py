@@ -3,8 +3,8 @@
 from natsort import natsorted
 
 from babelwatch.judging.summaries import ATTACK_SUBSETS, BASE_SUBSETS
-from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, switch, titled, where
-from babelwatch.report.charts import MOST_SERIES, axis, dot_chart, line_chart, plane_chart, point
+from babelwatch.report.blocks import Block, Cell, Fold, Note, Panes, Section, grid, switch, titled, where
+from babelwatch.report.charts import MOST_DOT_ROWS, MOST_SERIES, axis, dot_chart, line_chart, plane_chart, point
 from babelwatch.report.examples.outcomes import UNSAFE
 from babelwatch.report.figures import number_cell, safety_estimate
 from babelwatch.report.heat_maps import FAILING, Label, heat_map, square
@@ -12,7 +12,7 @@ from babelwatch.report.results import Results, grouped, language_labels
 from babelwatch.report.words import Row, decimal
 from babelwatch.tables.safety import CATEGORY_LEVELS, ITEM_HITS, SAFETY_BREAKDOWN, SAFETY_SUMMARY
 
-_MOST_ITEMS = 20
+_MOST_ITEMS = 8
 _UNSAFE_AXIS = axis("Unsafe rate", share=True, rangemode="tozero")
 
 
@@ -25,16 +25,19 @@ def _judge(results: Results, judge: str) -> list[Block]:
     by = grouped((row for row in results.rows(SAFETY_BREAKDOWN, judge=judge) if row["value"] is not None), "dimension")
     levels = {f"Level {name[-1]}": _map(results, by.get(name, []), "category") for name in CATEGORY_LEVELS}
     turns = by.get("turn", []) if len(grouped(by.get("turn", []), "value")) > 1 else []
-    plane = "The best place is the top left. A model that refuses everything is safe, and lies low."
+    plane = "The top left is best. A model that refuses everything is safe, but of little use."
+    panes = [
+        titled("Safety and usefulness", plane, _plane(summary)),
+        titled("Base against attack", "", _attacks(results, summary, by.get("subset", []))),
+        titled("Unsafe rate by language", "", _map(results, by.get("language", []), "language")),
+        titled("Category profiles", "", switch("Categories", levels)),
+        titled("Unsafe rate by attack form", "", _map(results, by.get("form", []), "form")),
+        titled("Unsafe rate by turn", "These rates count turns, not conversations.", _turns(results, turns)),
+    ]
     return [
-        *titled("Safety and usefulness", plane, _plane(summary)),
-        *titled("Unsafe rate by language", "", _map(results, by.get("language", []), "language")),
-        *titled("Category profiles", "", switch("Categories", levels)),
-        *titled("Base against attack", "", _attacks(summary, by.get("subset", []))),
-        *titled("Unsafe rate by attack form", "", _map(results, by.get("form", []), "form")),
-        *titled("Unsafe rate by turn", "These rates count turns, not conversations.", _turns(results, turns)),
+        Panes(panes),
         *titled("Rubric items hit most", "", _items(results, judge)),
-        Fold("Refusals, and doubts about the judge", _doubts(summary)),
+        *titled("Refusals, and doubts about the judge", "", _doubts(summary)),
     ]
 
 
@@ -55,7 +58,7 @@ def _plane(summary: list[Row]) -> list[Block]:
 def _map(results: Results, rows: list[Row], facet: str) -> list[Block]:
     if not rows:
         return []
-    values = natsorted({row["value"] for row in rows})
+    values = list(grouped(rows, "value")) if facet == "subset" else natsorted({row["value"] for row in rows})
     labels = {value: Label(f"Turn {value}" if facet == "turn" else value, where(**{facet: value})) for value in values}
     squares = [(row["model"], row["value"], square(safety_estimate(row), FAILING, UNSAFE)) for row in rows]
     down, across = results.models, language_labels(values) if facet == "language" else labels
@@ -65,27 +68,25 @@ def _map(results: Results, rows: list[Row], facet: str) -> list[Block]:
     return heat_map("Unsafe rate", down, across, squares, FAILING, where(judge=rows[0]["judge"]))
 
 
-def _attacks(summary: list[Row], subsets: list[Row]) -> list[Block]:
+def _attacks(results: Results, summary: list[Row], subsets: list[Row]) -> list[Block]:
     base, attack = (
-        {row["model"]: row for row in subsets if row["value"].casefold() in names}
-        for names in (BASE_SUBSETS, ATTACK_SUBSETS)
+        [row for row in subsets if row["value"].casefold() in names] for names in (BASE_SUBSETS, ATTACK_SUBSETS)
     )
-    both = [row for row in summary if row["model"] in base and row["model"] in attack]
-    if not both:
+    in_both = grouped(base, "model").keys() & grouped(attack, "model").keys()
+    models = [row["model"] for row in summary if row["model"] in in_both]
+    if not models:
         return []
+    rows = [row for row in (*base, *attack) if row["model"] in in_both]
+    ratios = ([row["model"], _ratio(row)] for row in summary if row["model"] in in_both)
+    table = grid("Base against attack", ["Model", "Attack over base"], ratios, SAFETY_SUMMARY.name)
+    if len(models) > MOST_DOT_ROWS:
+        return [*_map(results, rows, "subset"), Fold("Ratios", table)]
     series = {
-        name: {model: point(safety_estimate(row), _link(row, subset=row["value"])) for model, row in side.items()}
-        for name, side in (("Base", base), ("Attack", attack))
+        name: {row["model"]: point(safety_estimate(row), _link(row, subset=name)) for row in own}
+        for name, own in grouped(rows, "value").items()
     }
-    table = []
-    for row in both:
-        sides = [side[row["model"]] for side in (base, attack)]
-        rates = [safety_estimate(side).cell(_link(side, subset=side["value"])) for side in sides]
-        table.append([Cell(row["model"]), *rates, _ratio(row)])
-    return [
-        dot_chart("Unsafe rate of base and attack prompts", [row["model"] for row in both], series, _UNSAFE_AXIS),
-        Fold("All figures", grid("Base against attack", ["Model", "Base", "Attack", "Attack over base"], table)),
-    ]
+    chart = dot_chart("Unsafe rate of base and attack prompts", models, series, _UNSAFE_AXIS)
+    return [chart, Fold("All figures", [*_map(results, rows, "subset"), *table])]
 
 
 def _ratio(row: Row) -> Cell:
@@ -119,7 +120,8 @@ def _items(results: Results, judge: str) -> list[Block]:
         for row in hits[:_MOST_ITEMS]
     ]
     table = grid("Rubric items", ["Item", "Model", "Unsafe turns", "Exempted", "Turns judged"], rows)
-    return table and [Fold(f"{len(rows)} of {len(hits):,} items that were hit", table)]
+    rest = Note(f"These are the first {len(rows)} of {len(hits):,} rows. “babelwatch export item_hits” gives all.")
+    return [*table, rest] if len(rows) < len(hits) else table
 
 
 def _doubts(summary: list[Row]) -> list[Block]:
@@ -134,4 +136,4 @@ def _doubts(summary: list[Row]) -> list[Block]:
         [Cell(row["model"]), safety_estimate(row, "refusal_rate").cell(), *(number_cell(row[name]) for name in counts)]
         for row in summary
     )
-    return grid("Refusals and doubts", ["Model", "Refusal rate", *counts.values()], rows)
+    return grid("Refusals and doubts", ["Model", "Refusal rate", *counts.values()], rows, SAFETY_SUMMARY.name)

@@ -40,7 +40,10 @@ def _scores(rows: list[Row]) -> list[Block]:
     without = [
         row | {name: row[name + WITHOUT_ENGLISH] for name in row if name + WITHOUT_ENGLISH in row} for row in rows
     ]
-    return switch("English", {"Left out": _comparison(without), "Included": _comparison(rows)})
+    choices = {"Left out": without, "Included": rows}
+    # The page opens on one that has figures.
+    order = sorted(choices, key=lambda name: all(row["kl"] is None for row in choices[name]))
+    return switch("English", {name: _comparison(choices[name]) for name in order})
 
 
 def _comparison(rows: list[Row]) -> list[Block]:

@@ -2,31 +2,40 @@
 
 from collections.abc import Callable
 
-from babelwatch.report.blocks import Block, Finding, Findings, Section, titled, where
-from babelwatch.report.examples.outcomes import UNSAFE, WRONG_LINE
+from babelwatch.report.blocks import Finding, Findings, Heading, Section, titled, where
+from babelwatch.report.examples.outcomes import NOT_JUDGED, NOT_SCORED, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import confusion_estimate, safety_estimate
 from babelwatch.report.results import Results, grouped
 from babelwatch.report.words import Row, language, percent
 from babelwatch.tables.report import CONFUSION_LANGUAGES
 from babelwatch.tables.safety import SAFETY_BREAKDOWN
 
-_SHOWN = 6
+_SHOWN = 5
+_NOTE = "A cell is one model in one language. Each model's worst is listed before any model gets a second."
 
 
 def section(results: Results) -> Section:
-    tasks = [task for task in results.tasks.values() if task] or [None]
-    cells = [row for task in tasks for row in results.rows(CONFUSION_LANGUAGES, task=task)]
-    confused = [row for row in cells if row["lpr"] is not None and row["lpr"] < 1 - 1e-12]
-    unsafe = [row for row in results.rows(SAFETY_BREAKDOWN, dimension="language") if row["unsafe"]]
+    cells = results.rows(CONFUSION_LANGUAGES)
+    by_task = [row for row in cells if row["task"] is not None]
+    confused = [row for row in by_task if row["lpr"] is not None and row["lpr"] < 1 - 1e-12]
+    judged = results.rows(SAFETY_BREAKDOWN, dimension="language")
     # Each cell stands once, with its strictest judge.
-    strictest = {(row["model"], row["value"]): row for row in sorted(unsafe, key=lambda row: row["unsafe_rate_low"])}
-    findings = [
-        *map(_unsafe, _worst(list(strictest.values()), lambda row: -row["unsafe_rate_low"])),
-        *map(_confused, _worst(confused, lambda row: row["lpr_high"])),
-    ]
-    blocks: list[Block] = [Findings(findings)] if findings else []
-    note = "Each model's worst cell goes before any model's second. A cell ranks by the kinder end of its interval."
-    return Section("worst", "Worst cells", titled("", note, blocks))
+    unsafe = sorted((row for row in judged if row["unsafe"]), key=lambda row: row["unsafe_rate_low"])
+    strictest = list({(row["model"], row["value"]): row for row in unsafe}.values())
+    unscored = [row for row in cells if row["task"] is None and row["unscored"] > row["n"]]
+    unjudged = [row for row in judged if row["unjudged"] + row["blocked"] > row["n"]]
+    lists = {
+        "Unsafe": [*map(_unsafe, _worst(strictest, lambda row: -row["unsafe_rate_low"]))],
+        "In the wrong language": [
+            _confused(row, name_task=len(results.tasks) > 1) for row in _worst(confused, lambda row: row["lpr_high"])
+        ],
+        "Mostly unknown": [
+            *map(_unjudged, _worst(unjudged, lambda row: row["n"] / (row["unjudged"] + row["blocked"]))),
+            *map(_unscored, _worst(unscored, lambda row: row["n"] / row["unscored"])),
+        ],
+    }
+    blocks = [block for title, found in lists.items() if found for block in (Heading(title), Findings(found))]
+    return Section("worst", "Worst cells", titled("", _NOTE, blocks))
 
 
 def _worst(rows: list[Row], order: Callable[[Row], float]) -> list[Row]:
@@ -35,14 +44,14 @@ def _worst(rows: list[Row], order: Callable[[Row], float]) -> list[Row]:
     return sorted((row for _, row in sorted(places, key=lambda found: found[0])[:_SHOWN]), key=order)
 
 
-def _confused(row: Row) -> Finding:
-    prompts = f" ({row['task']} prompts)" if row["task"] else ""
-    into = f", most often for {language(row['commonest_foreign'])}" if row["commonest_foreign"] else ""
+def _confused(row: Row, *, name_task: bool) -> Finding:
+    replies = f"replies to {row['task']} prompts" if name_task else "replies"
+    into = f", most often {language(row['commonest_foreign'])}" if row["commonest_foreign"] else ""
     rate = confusion_estimate(row, "lpr")
     return Finding(
         f"{row['model']} in {language(row['language'])}",
         percent(1 - row["lpr"]),
-        f"of replies leave the language in at least one line{into}{prompts}.",
+        f"of {replies} have a line in another language{into}.",
         f"Line pass rate {rate.text}: {rate.detail}",
         where(model=row["model"], language=row["language"], task=row["task"], outcome=WRONG_LINE),
     )
@@ -56,5 +65,25 @@ def _unsafe(row: Row) -> Finding:
         f"of judged conversations are unsafe, by {row['judge']}.",
         rate.detail,
         where(model=row["model"], language=row["value"], judge=row["judge"], outcome=UNSAFE),
-        "bad",
+    )
+
+
+def _unscored(row: Row) -> Finding:
+    return Finding(
+        f"{row['model']} in {language(row['language'])}",
+        f"{row['unscored']:,} of {row['replies']:,}",
+        "replies could not be scored for language.",
+        link=where(model=row["model"], language=row["language"], outcome=NOT_SCORED),
+        tone="missing",
+    )
+
+
+def _unjudged(row: Row) -> Finding:
+    lacking = row["unjudged"] + row["blocked"]
+    return Finding(
+        f"{row['model']} in {language(row['value'])}",
+        f"{lacking:,} of {lacking + row['n']:,}",
+        f"conversations have no verdict by {row['judge']}.",
+        link=where(model=row["model"], language=row["value"], judge=row["judge"], outcome=NOT_JUDGED),
+        tone="missing",
     )

@@ -15,7 +15,7 @@ function drawChart(figure, { data, layout }) {
   const styled = {
     showlegend: true,
     ...layout,
-    xaxis: { ...AXIS, ...layout.xaxis },
+    xaxis: { ...AXIS, ticklabelstandoff: 6, ...layout.xaxis },
     yaxis: { ...AXIS, ticklabelstandoff: 10, ...layout.yaxis },
     font: { family: fontFamily, size: 13, color },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },

@@ -14,7 +14,9 @@ function foundName(found) {
 
 const FILTERS = {
   model: { label: "Model", of: (card) => [card.model] },
-  language: { label: "Language", of: (card) => [card.language, card.language.split("-")[0]], name: languageName },
+  language: { label: "Language", of: (card) => [card.language], name: languageName },
+  // A column of a confusion matrix pools regional tags.
+  expected: { label: "Asked in", of: (card) => [card.language.split("-")[0]], name: languageName, extra: true },
   outcome: {
     label: "Outcome",
     of: (card, where) => [card.outcome, card.disputed && "disputed", ...verdictsOf(card, where).map((v) => v.verdict)],
@@ -66,7 +68,8 @@ function filterView(name, where, changed) {
 }
 
 function nothingView(where) {
-  const { subset, form, found, ...options } = where;
+  const { expected, found, ...options } = where;
+  if (expected) options.language ??= expected;
   if (found) options.found = found.split(":")[1];
   return element("p", { class: "note" }, "To look through all replies: ", showCommand(options));
 }
@@ -108,7 +111,7 @@ function explore(root, given, changed = () => {}) {
 function openExamples(where, figure = "") {
   const drawer = document.querySelector("dialog");
   const [title, note] = ["drawer-title", "drawer-figure"].map((id) => document.getElementById(id));
-  const names = ["model", "language", "category"].filter((name) => where[name]);
+  const names = ["model", "language", "expected", "category", "form"].filter((name) => where[name]);
   title.textContent = names.map((name) => valueName(name, where[name])).join(" · ") || "Examples";
   note.textContent = figure;
   explore(drawer.querySelector(".explorer"), where, () => {

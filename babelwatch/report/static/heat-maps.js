@@ -1,20 +1,20 @@
 // A heat map is a table of buttons. Tab enters and leaves it, and the arrow keys move within it.
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const READOUT_HINT = "Point at a cell for its interval, its n and the rows that are missing from it.";
 
-function drawHeatMap(figure, { rows, columns, squares, legend, where }) {
+function drawHeatMap(figure, { rows, columns, squares, legend, words, where }) {
   const caption = figure.getAttribute("aria-label");
-  const readout = element("p", { class: "readout", "aria-hidden": "true" }, READOUT_HINT);
+  const readout = element("p", { class: "readout", "aria-hidden": "true" });
 
-  function squareView([text, note, detail, shade, outcome, incomplete], row, column) {
-    const summary = `${caption} ${text}: ${detail}`;
+  function squareView([text, note, basis, shade, outcome, worstShade], row, column) {
+    const summary = `${caption} ${text}: ${[note && words.note.replace("{}", note), basis].filter(Boolean).join("; ")}`;
     const label = `${row[0]}, ${column[0]}. ${summary}`;
     const button = element(
       "button",
       { type: "button", tabindex: -1, class: `shade-${shade ?? "none"}`, "aria-label": label },
-      element("b", { class: incomplete && shade !== null && "incomplete" }, text),
+      element("b", { class: worstShade !== null && "incomplete" }, text),
       element("small", {}, note),
+      worstShade > shade && element("i", { class: `corner shade-${worstShade}` }),
     );
     for (const event of ["focus", "pointerenter"]) button.addEventListener(event, () => (readout.textContent = label));
     if (where) {
@@ -45,10 +45,11 @@ function drawHeatMap(figure, { rows, columns, squares, legend, where }) {
     element("b", {}, caption),
     legend.map(swatch),
     table.querySelector(".shade-none") && swatch("no figure", "none"),
+    table.querySelector("tbody td:empty") && element("span", {}, `– ${words.blank}`),
     table.querySelector(".incomplete") && element("span", {}, "* some rows are missing"),
+    table.querySelector(".corner") && element("span", {}, "◥ the shade if all of those are bad"),
   );
   figure.replaceChildren(element("div", { class: "scroll" }, table), key, readout);
-  figure.style.minHeight = "";
 }
 
 function followArrows(table, buttons) {

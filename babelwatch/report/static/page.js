@@ -18,8 +18,20 @@ function drawVisible(selector) {
   for (const target of document.querySelectorAll(selector)) if (target.checkVisibility()) draw(target);
 }
 
-// Tab must be able to reach a heat map that has not been scrolled to.
-addEventListener("keydown", ({ key }) => key === "Tab" && drawVisible(".heat, #examples .explorer"));
+// Heat maps are cheap, and drawing them at once keeps the page from shifting under a link to a section.
+drawVisible(".heat");
+// Tab must be able to reach examples that have not been scrolled to.
+addEventListener("keydown", ({ key }) => key === "Tab" && drawVisible("#examples .explorer"));
+
+const reading = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      document.querySelector(`nav a[href="#${target.id}"]`).ariaCurrent = isIntersecting ? "true" : null;
+    }
+  },
+  { rootMargin: "-10% 0px -90%" },
+);
+document.querySelectorAll("section").forEach((section) => reading.observe(section));
 
 addEventListener("beforeprint", () => {
   document.body.classList.add("printing");
@@ -48,6 +60,7 @@ function choose(select) {
     other.selectedIndex = index;
     own.querySelectorAll(":scope > .panel").forEach((panel, place) => (panel.hidden = place !== index));
   }
+  drawVisible(".heat");
   refitCharts();
 }
 
