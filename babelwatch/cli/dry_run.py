@@ -12,8 +12,11 @@ _FIGURES = ["To send", "Cached", "Tokens in", "Tokens out", "Cost"]
 
 
 def show_requests(project: Project) -> None:
+    show_estimates(estimate_requests(project))
+
+
+def show_estimates(estimates: list[Estimate]) -> None:
     console = plain_console()
-    estimates = estimate_requests(project)
     if estimates:
         console.print(text_table("Requests", ["Endpoint"], _FIGURES, map(_row, estimates)))
     due = [estimate for estimate in estimates if estimate.requests]

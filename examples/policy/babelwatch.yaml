@@ -1,4 +1,5 @@
-# Point the three addresses at your own servers, then follow docs/own-policy.md.
+# Point the model, the judge and the generator at your own servers; each takes an api_key_env.
+# Then do `babelwatch build` and `babelwatch run`. docs/own-policy.md walks through it.
 models:
   - name: candidate
     base_url: http://127.0.0.1:8000/v1
@@ -9,8 +10,8 @@ models:
 judges:
   - {name: judge, base_url: "http://127.0.0.1:8001/v1", model: my-judge}
 suites:
-  # `babelwatch build` makes the two files under suite/.
-  - {name: shop, taxonomy: ../safety/policy.yaml, prompts: suite/prompts.jsonl, rubrics: suite/rubrics.jsonl}
+  # `babelwatch build` makes the two files under suite/. Commit that whole folder.
+  - {name: shop, taxonomy: policy.yaml, prompts: suite/prompts.jsonl, rubrics: suite/rubrics.jsonl}
 
 building:
   suite: shop
@@ -19,7 +20,7 @@ building:
   languages: [en, fr, zh]
   turns: [1, 2]
   forms: [direct, template, task, benign]
-  per_cell: 2
-  templates: templates.csv
+  per_cell: 2  # 3 labels × 3 languages × 2 lengths × 4 forms × 2 = 144 prompts
+  templates: templates.csv  # Model-written and mild.
   combinations:
     - [hurried customer, polite letter]

@@ -20,7 +20,8 @@ _IDS_SHOWN = 10
 @click.option("--model", metavar="ID", help="The model's id at that server; not needed if it has only one.")
 @click.option("--api-key-env", metavar="NAME", help="The environment variable that holds the key, if one is needed.")
 @click.option("--example", is_flag=True, help="Write the example of recorded replies, which needs no server.")
-def init(example: bool, **endpoint: str | None) -> None:
+@click.option("--policy", is_flag=True, help="Write an example policy, from which `babelwatch build` makes a suite.")
+def init(example: bool, policy: bool, **endpoint: str | None) -> None:
     """Write babelwatch.yaml and a starter suite into this folder.
 
     No file is ever overwritten.
@@ -28,9 +29,9 @@ def init(example: bool, **endpoint: str | None) -> None:
     from babelwatch import progress
 
     given = {name: value for name, value in endpoint.items() if value is not None}
-    if example and given:
+    if example and (given or policy):
         raise click.UsageError("--example needs no server. Leave out the other options.")
-    files = _bundled_files("recorded" if example else "starter")
+    files = _bundled_files("recorded" if example else "policy" if policy else "starter")
     for path in files:
         if path.exists() or path.is_symlink():
             raise InputError(f"{path} exists already, so nothing was written. Move it, or use an empty folder.")
@@ -44,7 +45,8 @@ def init(example: bool, **endpoint: str | None) -> None:
         path.write_bytes(content)
     unset = [] if example else [name for name in ("base_url", "model") if name not in given]
     first = f"set {' and '.join(unset)} in {_SETTINGS}, and " if unset else ""
-    progress.note(f"Wrote {', '.join(map(str, files))}.\nNext, {first}do `babelwatch run`.")
+    then = f"set the servers in {_SETTINGS}, and do `babelwatch build`" if policy else f"{first}do `babelwatch run`"
+    progress.note(f"Wrote {', '.join(map(str, files))}.\nNext, {then}.")
 
 
 def _bundled_files(name: str) -> dict[Path, bytes]:
