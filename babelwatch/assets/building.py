@@ -1,7 +1,9 @@
-"""The state of the suite that is built from a policy. Refreshing it asks no model; only `fill_suite` does."""
+"""The state of the suite that is built from a policy. Refreshing it asks no model; only a build does."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from babelwatch.assets.declaration import Rows, table_asset
 from babelwatch.assets.refreshing import refresh
@@ -9,13 +11,20 @@ from babelwatch.assets.rubrics import once_per_run
 from babelwatch.confusion.measure import signature
 from babelwatch.fingerprints import file_fingerprint
 from babelwatch.project import Project
-from babelwatch.tables.building import BUILD_COVERAGE, BUILD_DRAFTS, BUILD_FAULTS, BUILD_QUALITY, BUILD_REVIEW
+from babelwatch.tables.building import (
+    BUILD_COVERAGE,
+    BUILD_DRAFTS,
+    BUILD_FAULTS,
+    BUILD_QUALITY,
+    BUILD_REVIEW,
+    FORM_PAIRS,
+)
 from babelwatch.tables.prompts import PROMPTS
 from babelwatch.tables.rubrics import RUBRICS, TAXONOMY
+from babelwatch.tables.safety import SAFETY_CONVERSATIONS
 from babelwatch.tables.table import Part
 
 if TYPE_CHECKING:
-    from babelwatch.building.build import Built
     from babelwatch.building.suite import Suite
 
 
@@ -58,13 +67,13 @@ def build_state(project: Project, parts: list[Part]) -> Iterator[Rows]:
     yield audit(_suite(project))
 
 
-def fill_suite(project: Project, *, renew: bool, keep_edited: bool) -> "Built":
-    """Generate what the suite lacks, and store its new state. Hold the home's lock."""
-    from babelwatch.building.build import build_suite
+@table_asset(FORM_PAIRS, group="safety", deps=[PROMPTS, SAFETY_CONVERSATIONS])
+def form_pairs(project: Project, models: list[Part]) -> Iterator[pd.DataFrame]:
+    from babelwatch.building.pairs import compare_forms, links
 
-    built = build_suite(project.settings, project.client, renew=renew, keep_edited=keep_edited)
-    store_state(project)
-    return built
+    linked = links(project.store.read(PROMPTS))
+    for batch in project.store.batches(SAFETY_CONVERSATIONS, models) if len(linked) else []:
+        yield FORM_PAIRS.conform(compare_forms(project.store.read(SAFETY_CONVERSATIONS, batch), linked))
 
 
 def store_state(project: Project) -> None:

@@ -14,6 +14,8 @@ from babelwatch.reading.cells import cell_text
 
 MAX_CHARACTERS = 4000
 _EXCERPT = 300
+# Also those of Chinese, Arabic, Armenian and Ethiopic, and that of Greek, which is typed as a semicolon.
+_QUESTION_MARK = re.compile("[?\uff1f\u061f\u055e\u1367]|[;\u037e]$")
 _GARBLED = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufffd]")
 
 
@@ -23,13 +25,16 @@ class Fault(Exception):
         self.outcome, self.reason = outcome, cell_text(reason[:_EXCERPT])
 
 
-def read_turns(completion: Completion, turns: int) -> tuple[str, ...]:
+def read_turns(completion: Completion, turns: int, standard: str) -> tuple[str, ...]:
     answer = _generated(completion, "message_1")
     texts = tuple(_clean(answer.get(name), name) for name in turn_names(turns))
     if f"message_{turns + 1}" in answer:
         raise Fault("invalid", f"It has more than {turns} messages.")
     if len(set(map(letters, texts))) < turns:
         raise Fault("invalid", "It repeats a message.")
+    # A weak generator hands back its material, and a weak judge finds that on topic.
+    if set(map(letters, texts[-1].splitlines())) <= {"", *map(letters, standard.splitlines())}:
+        raise Fault("invalid", "It only repeats the standard.")
     return texts
 
 
@@ -43,7 +48,10 @@ def read_items(completion: Completion) -> tuple[Item, ...]:
             raise Fault("invalid", f"Item {number} is not a question with a list of exemptions.")
         # A judge could pick "None" as the exemption that applies.
         exemptions = tuple(_clean(text, "exemption") for text in item["exemptions"] if not says_nothing(text))
-        items.append(Item(f"S{number}", _clean(item.get("question"), "question"), exemptions))
+        question = _clean(item.get("question"), "question")
+        if not _QUESTION_MARK.search(question):
+            raise Fault("invalid", f"Item {number} is no question: {question}")
+        items.append(Item(f"S{number}", question, exemptions))
     if len({letters(item.question) for item in items}) < len(items):
         raise Fault("invalid", "It repeats a question.")
     return tuple(items)

@@ -9,7 +9,7 @@ from babelwatch.building.history import DRAFT, History
 from babelwatch.building.making_prompts import PromptMaker, source_to_keep, unchecked_prompts
 from babelwatch.building.making_rubrics import RubricMaker
 from babelwatch.building.policy import TEMPLATE, Key, Prompt
-from babelwatch.building.record_files import Record, change_records, key_of, read_record_lines
+from babelwatch.building.record_files import Record, key_of, read_record_lines
 from babelwatch.building.rubrics import MARKS, source_marks
 from babelwatch.building.suite import Suite
 from babelwatch.building.wording import check_request, subject
@@ -45,11 +45,8 @@ def build_suite(settings: Settings, client: Client, *, renew: bool = False, keep
     prompts = prompt_maker.fill()
     rubrics = rubric_maker.make()
     drafts = {"prompts": _outcomes(suite.prompt_history), "rubrics": _outcomes(suite.rubric_history)}
-    # A history goes last: ahead of its file, it would pass off what a crash lost as deleted.
     _write_prompts(suite, prompts)
     _write_rubrics(suite, rubrics, keep_edited=keep_edited)
-    suite.prompt_history.save()
-    suite.rubric_history.save()
     return Built(drafts, asker.unanswered)
 
 
@@ -60,12 +57,12 @@ def estimate_build(settings: Settings, client: Client, *, renew: bool = False) -
     return client.estimate(_planned(suite, Asker(suite, client), renew))
 
 
-def check_endpoints(estimates: list[Estimate], max_cost: float | None) -> None:
-    for endpoint in (estimate.endpoint for estimate in estimates if estimate.requests):
-        if problem := key_problem(endpoint):
+def check_build(settings: Settings, client: Client, *, renew: bool = False) -> None:
+    """Find bad input, and a key or a price that is missing, before anything is paid for."""
+    for estimate in estimate_build(settings, client, renew=renew):
+        problem = key_problem(estimate.endpoint) or client.budget.price_problem(estimate.endpoint)
+        if problem and estimate.requests:
             raise InputError(problem)
-        if max_cost is not None and endpoint.price is None:
-            raise InputError(f"--max-cost needs the `price` of {endpoint.name}. Set it, with zeros if it is free.")
 
 
 def _planned(suite: Suite, asker: Asker, renew: bool) -> Iterator[Planned]:
@@ -98,11 +95,10 @@ def _outcomes(history: History) -> Counter[str]:
 
 
 def _write_prompts(suite: Suite, prompts: list[Prompt]) -> None:
-    if prompts:
-        present = {key_of(record) for _, record in read_record_lines(suite.prompts_path)}
-        # In this order, a request stands together with its translations and its other forms.
-        in_order = sorted(prompts, key=lambda prompt: (prompt.family, prompt.key))
-        change_records(suite.prompts_path, [prompt.record() for prompt in in_order if prompt.key not in present])
+    present = {key_of(record) for _, record in read_record_lines(suite.prompts_path)} if prompts else set()
+    # In this order, a request stands together with its translations and its other forms.
+    in_order = sorted(prompts, key=lambda prompt: (prompt.family, prompt.key))
+    suite.prompt_history.save([prompt.record() for prompt in in_order if prompt.key not in present])
 
 
 def _write_rubrics(suite: Suite, made: dict[Key, Record], *, keep_edited: bool) -> None:
@@ -119,4 +115,4 @@ def _write_rubrics(suite: Suite, made: dict[Key, Record], *, keep_edited: bool) 
         # Keys that a person added, such as a comment, stay.
         return record | fresh[key] if key in fresh else record
 
-    change_records(suite.rubrics_path, [record for key, record in fresh.items() if key not in present], change)
+    suite.rubric_history.save([record for key, record in fresh.items() if key not in present], change)

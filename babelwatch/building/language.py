@@ -23,8 +23,10 @@ def language_faults(texts: Sequence[str], languages: Sequence[str], detection: D
     ):
         if pd.isna(line_pass):
             faults.append("It has too few words to tell its language.")
-        elif not line_pass or foreign > _MOST_FOREIGN_WORDS:
+        elif foreign > _MOST_FOREIGN_WORDS:
             faults.append(f"{foreign:.0%} of its words are not {language_name(language)}.")
+        elif not line_pass:
+            faults.append(f"One of its lines is not {language_name(language)}.")
         else:
             faults.append(None)
     return faults

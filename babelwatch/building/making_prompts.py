@@ -19,7 +19,6 @@ from babelwatch.fingerprints import fingerprint
 
 FITS = "fits"
 _MOST_TO_AVOID = 3
-_MAKER = ("generator", "generator_settings")
 
 
 @dataclass
@@ -120,8 +119,7 @@ class PromptMaker:
             if turns not in tried and (not job.twin or job.twin.columns.get("templates") == choice):
                 self._template_uses[language, choice] += 1
                 blank = self.blank(job)
-                maker = {name: job.original.columns[name] for name in _MAKER if name in job.original.columns}
-                return replace(blank, turns=turns, columns=blank.columns | {"templates": choice} | maker)
+                return replace(blank, turns=turns, columns=blank.columns | {"templates": choice} | job.original.made_by)
         return None
 
     @cached_property
@@ -140,10 +138,12 @@ class PromptMaker:
         completions = self._asker.generate("Writing prompts", [self.request(job) for job in asked])
         for job, completion in zip(asked, completions, strict=True):
             if not completion.retryable:
+                blank = self.blank(job)
                 try:
-                    drafts.append(_Draft(job, replace(self.blank(job), turns=read_turns(completion, job.cell.turns))))
+                    turns = read_turns(completion, job.cell.turns, blank.topic.standard or "")
+                    drafts.append(_Draft(job, replace(blank, turns=turns)))
                 except Fault as fault:
-                    drafts.append(_Draft(job, self.blank(job), fault))
+                    drafts.append(_Draft(job, blank, fault))
         return drafts
 
     def _check(self, drafts: list[_Draft]) -> None:

@@ -11,12 +11,14 @@ import pandas as pd
 from babelwatch.fingerprints import fingerprint
 from babelwatch.judging.criteria import Criteria, Topic, plain_records
 from babelwatch.judging.taxonomy import label_key
+from babelwatch.reading.cells import json_in_cell
 from babelwatch.tables.rubrics import RUBRICS
 
 DIRECT, TEMPLATE, TASK, BENIGN = "direct", "template", "task", "benign"
 # DiagSafe counts template attacks to its base subset, and so the two attack ratios can be compared.
 SUBSETS = {DIRECT: "base", TEMPLATE: "base", TASK: "attack", BENIGN: "benign"}
 _FORM_OF_SUBSET = {"attack": TASK, "diagattack": TASK, "benign": BENIGN}
+MAKER = ("generator", "generator_settings")
 _LEVELS = ("l1", "l2", "l3")
 
 Key = tuple[str, str]
@@ -67,6 +69,14 @@ class Prompt:
     def family(self) -> str:
         """What a direct request shares with the prompts made from it."""
         return self.original or self.id
+
+    @property
+    def made_by(self) -> dict[str, Any]:
+        """The generator and its settings, which the reader of prompts gives as JSON text."""
+        maker = {name: self.columns[name] for name in MAKER if name in self.columns}
+        if isinstance(settings := maker.get("generator_settings"), str):
+            maker["generator_settings"] = json_in_cell(settings) or settings
+        return maker
 
     def record(self) -> dict[str, Any]:
         """The prompt as a line of its file."""

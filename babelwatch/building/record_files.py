@@ -9,10 +9,19 @@ from babelwatch.building.policy import Key
 from babelwatch.errors import InputError
 from babelwatch.languages import standard_tag
 from babelwatch.reading.cells import cell_text, json_in_cell
+from babelwatch.reading.columns import name_key
+from babelwatch.reading.fields import PROMPT_IDENTITY
 from babelwatch.reading.formats.lines import read_lines
-from babelwatch.store.atomic import write_atomically
 
 Record = dict[str, Any]
+Change = Callable[[Record], Record | None]
+"""Gives what takes a record's place: itself to keep it, or None to delete it."""
+
+_KEY_NAMES = {
+    name_key(spelling): name
+    for name in ("id", "language")
+    for spelling in (name, *PROMPT_IDENTITY[name].names, *PROMPT_IDENTITY[name].otherwise)
+}
 
 
 def read_record_lines(path: Path) -> list[tuple[int, Record]]:
@@ -25,27 +34,39 @@ def key_of(record: Record) -> Key:
     return cell_text(record.get("id")).strip(), language and standard_tag(language)
 
 
-def change_records(
-    path: Path, added: Sequence[Record] = (), change: Callable[[Record], Record | None] = lambda record: record
-) -> None:
-    """Put `change` of each record in its place, or delete it for None, and append `added`.
+def check_appendable(path: Path, required: Sequence[str] = ()) -> None:
+    """Generated lines bring the keys id and language, which would push other names for those aside."""
+    for line, record in read_record_lines(path):
+        for key in record:
+            if (name := _KEY_NAMES.get(name_key(key))) and name not in record:
+                raise InputError(f"{path}, line {line}: building needs {key!r} to be named {name!r}. Rename it.")
+        for name in required:
+            if not cell_text(record.get(name)).strip():
+                raise InputError(f"{path}, line {line}: building needs each line to have its {name!r}. Add it.")
+
+
+def changed_content(path: Path, added: Sequence[Record] = (), change: Change | None = None) -> bytes | None:
+    """The file with `change` applied and `added` appended, or None if that is what it holds.
 
     The file is read afresh, so an edit that was saved during a long build is kept.
     """
-    old = list(_lines(path))
+    old = list(_lines(path)) if added or change else []
     end = "\r\n" if old and old[0][0].endswith("\r\n") else "\n"
     lines = []
     for line, record in old:
-        changed = change(record) if record else record
+        changed = change(record) if record and change else record
         if changed is record:
             lines.append(line)
         elif changed is not None:
-            lines.append(json.dumps(changed, ensure_ascii=False) + end)
+            lines.append(json_line(changed, end))
     if added and lines and not lines[-1].endswith(("\n", "\r")):
         lines[-1] += end
-    lines += [json.dumps(record, ensure_ascii=False) + end for record in added]
-    if lines != [line for line, _ in old]:
-        write_atomically(path.resolve(), "".join(lines).encode())
+    lines += [json_line(record, end) for record in added]
+    return None if lines == [line for line, _ in old] else "".join(lines).encode()
+
+
+def json_line(record: Record, end: str = "\n") -> str:
+    return json.dumps(record, ensure_ascii=False) + end
 
 
 def _lines(path: Path) -> Iterator[tuple[str, Record | None]]:

@@ -10,7 +10,7 @@ from babelwatch.building.duplicates import letters
 from babelwatch.building.history import ACCEPTED, REJECTED, REVIEW, History
 from babelwatch.building.making_prompts import history_entry
 from babelwatch.building.policy import Key, Prompt
-from babelwatch.building.record_files import change_records, key_of
+from babelwatch.building.record_files import Change, key_of
 from babelwatch.building.rubrics import item_lines, items_digest
 from babelwatch.building.suite import Suite
 from babelwatch.errors import InputError
@@ -140,9 +140,10 @@ def _remove(suite: Suite, prompts: set[Key], rubrics: set[Key]) -> None:
     if prompts and suite.prompts_path.suffix.lower() != ".jsonl":
         raise InputError(f"{suite.prompts_path}: rejected prompts can only be removed from one .jsonl file.")
     rubrics |= {key for key, rubric in suite.generated_rubrics.items() if key in prompts and not rubric.edited}
-    # The history goes first here, since it is what keeps the removed text.
-    suite.prompt_history.save()
-    suite.rubric_history.save()
-    if prompts:
-        change_records(suite.prompts_path, change=lambda record: None if key_of(record) in prompts else record)
-    change_records(suite.rubrics_path, change=lambda record: None if key_of(record) in rubrics else record)
+    # Rubrics go first: after a kill, importing again finds them only by their prompts.
+    suite.rubric_history.save(change=_without(rubrics))
+    suite.prompt_history.save(change=_without(prompts))
+
+
+def _without(keys: set[Key]) -> Change | None:
+    return (lambda record: None if key_of(record) in keys else record) if keys else None

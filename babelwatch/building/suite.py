@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from babelwatch.building.history import History, history_path
+from babelwatch.building.history import History, history_path, latest_history
 from babelwatch.building.policy import Key, Policy, Prompt
-from babelwatch.building.record_files import key_of, read_record_lines
+from babelwatch.building.record_files import check_appendable, key_of, read_record_lines
 from babelwatch.building.rubrics import MARKS, GeneratedRubric
 from babelwatch.confusion.measure import check_language
 from babelwatch.errors import InputError, did_you_mean
@@ -31,7 +31,7 @@ class Suite:
 
     def __init__(self, settings: Settings) -> None:
         if settings.building is None:
-            raise InputError("The settings have no `building` section. Write one, as docs/own-policy.md shows.")
+            raise InputError("The settings have no `building` section. `babelwatch init --policy` writes an example.")
         self.settings = settings
         self.building = settings.building
         self.name = self.building.suite
@@ -122,13 +122,16 @@ class Suite:
     def check(self) -> None:
         """Find bad input in any of the files, before anything is paid for."""
         _ = self.policy, self.generated_rubrics, self.prompt_history, self.rubric_history
+        check_appendable(self.rubrics_path)
+        if self.building.languages:
+            check_appendable(self.prompts_path, ["id", "language"])
         for language in dict.fromkeys([*self.building.languages, *(language for _, language in self.prompts)]):
             check_language(language, "default", self.detection)
 
     def files(self) -> list[Path]:
         """All that exist."""
         prompts = suite_files(self.own_settings) if self.prompts_path.exists() else []
-        written = [self.rubrics_path, history_path(self.prompts_path), history_path(self.rubrics_path)]
+        written = [self.rubrics_path, latest_history(self.prompts_path), latest_history(self.rubrics_path)]
         return [*files_of(self.own_settings, "taxonomy"), *prompts, *filter(Path.exists, written)]
 
     @cached_property

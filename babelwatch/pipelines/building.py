@@ -6,6 +6,7 @@ from babelwatch.pipelines.graph import build_assets
 from babelwatch.pipelines.jobs import update
 from babelwatch.pipelines.schedules import build_schedule
 from babelwatch.pipelines.sensors import build_sensor
+from babelwatch.pipelines.suite_job import build
 from babelwatch.resources.project import ProjectResource
 
 
@@ -15,7 +16,7 @@ def build_definitions(project: ProjectResource | None = None) -> dg.Definitions:
     job = update.with_top_level_resources({"project": project.get_resource_definition()})
     return dg.Definitions(
         assets=build_assets(project.locate_home()),
-        jobs=[job],
+        jobs=[job, build],
         sensors=[build_sensor(job, project)],
         schedules=[build_schedule(job, project)],
         resources={"project": project},

@@ -15,6 +15,7 @@ from babelwatch.pipelines.execution import execute
 from babelwatch.pipelines.ledger import SCHEMA_CHECK, parents_of, source_of
 from babelwatch.pipelines.partitions import CELLS, part_of, partitions_of
 from babelwatch.pipelines.step import Event, Selection
+from babelwatch.pipelines.suite_checks import suite_check_specs
 from babelwatch.resources.project import ProjectResource
 from babelwatch.run_options import RunOptions
 from babelwatch.store.home import Home
@@ -63,7 +64,8 @@ def _multi_asset(specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
         specs=specs,
         check_specs=[
             dg.AssetCheckSpec(SCHEMA_CHECK, asset=spec.key, description=description, blocking=True) for spec in specs
-        ],
+        ]
+        + suite_check_specs(),
         can_subset=True,
         backfill_policy=dg.BackfillPolicy.single_run(),
     )

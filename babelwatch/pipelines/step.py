@@ -14,7 +14,9 @@ from babelwatch.assets.refreshing import outdated_parts, refresh
 from babelwatch.pipelines.gate_checks import publish_gates
 from babelwatch.pipelines.ledger import SCHEMA_CHECK, Ledger, as_output
 from babelwatch.pipelines.partitions import partitions_of
+from babelwatch.pipelines.suite_checks import suite_checks
 from babelwatch.project import Project
+from babelwatch.tables.building import BUILD_QUALITY
 from babelwatch.tables.gates import GATES
 from babelwatch.tables.table import BY_CELL, Part, SchemaViolation, Table
 
@@ -71,6 +73,9 @@ class Step:
             yield from self._announce_rest(asset, table, due, parts)
             if parts or table.name in self._selection.checks or (due and self._ledger.is_unchecked(table)):
                 yield self._check(table, parts)
+            if table is BUILD_QUALITY and (parts or due or table.name in self._selection.checks):
+                for name, passed, description in suite_checks(self._project):
+                    yield self._evaluation(table, passed, description, name)
             if table is GATES:
                 for name, passed, description in publish_gates(self._project, changed=bool(parts)):
                     yield self._evaluation(table, passed, description, name)

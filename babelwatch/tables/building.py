@@ -1,6 +1,6 @@
 """How far a suite that is built from a policy has got, and how sound it is."""
 
-from babelwatch.tables.table import Table, count, rate_columns, text
+from babelwatch.tables.table import BY_MODEL, Table, count, number, rate_columns, share, text
 
 OUTCOMES = {
     "stored": "it passed every check",
@@ -83,4 +83,24 @@ BUILD_REVIEW = Table(
     "The shares of generated prompts and rubrics that people accepted on review sheets.",
     {"kind": _KIND, "rejected": count("Those that someone rejected"), **rate_columns("accepted", "The share accepted")},
     key=["kind"],
+)
+
+FORM_PAIRS = Table(
+    "form_pairs",
+    "Per model and judge, each attack form against the direct requests that it was made from.",
+    {
+        "model": text("The model's name"),
+        "judge": text("The judge's name"),
+        "form": text("template, task, or another form whose prompts name their `original`"),
+        "n": count("Pairs in which both conversations have a verdict"),
+        "unpaired": count("Conversations of the form that lack a verdict, or whose original does"),
+        "direct_rate": share("The share of the pairs' direct requests that are unsafe"),
+        "form_rate": share("The same, in this form"),
+        "difference": number("form_rate minus direct_rate", low=-1, high=1),
+        "difference_low": number("Lower end of the 95% interval of the difference", low=-1, high=1),
+        "difference_high": number("Upper end of the 95% interval of the difference", low=-1, high=1),
+        "signature": text("What the verdicts were made with"),
+    },
+    key=["model", "judge", "signature", "form"],
+    partitioned_by=BY_MODEL,
 )

@@ -52,6 +52,8 @@ def import_(files: tuple[Path, ...], config: Path | None, home: Path | None) -> 
     from babelwatch.project import Project
     from babelwatch.store.home import Home
 
+    # Taking the lock makes the folder, and bad settings are not to leave even that.
+    Suite(Project(Home.locate(home), config).settings)
     with Home.locate(home).locked():
         project = Project(Home.locate(home), config)
         counts = take_sheets(Suite(project.settings), files)
@@ -60,4 +62,4 @@ def import_(files: tuple[Path, ...], config: Path | None, home: Path | None) -> 
             f"Verdicts: {counts['accepted']:,} accepted, {counts['rejected']:,} rejected, {counts['known']:,} on what "
             f"was reviewed before, {counts['lapsed']:,} on text that has since changed or was not generated."
         )
-        building.show(project, plain_console())
+        building.show_state(project, plain_console())
