@@ -46,7 +46,7 @@ def remarks(compared: pd.DataFrame, reworded: int) -> Iterator[str]:
         if left_out and (row["metric"] in (LPR.name, UNSAFE_RATE.name) or not row["pairs"]):
             yield f"{Measure.of(row)} is on {row['pairs']:,} prompts. Left out: {', '.join(left_out)}."
     if reworded:
-        yield f"{reworded:,} prompts have the same id and another text in A and B. They are paired by their id."
+        yield f"Prompts that are paired by their id, and have another text in A and B: {reworded:,}."
     yield "Differences of shares are in points. Each interval stands alone; p allows for all the comparisons."
     yield from (f"Signature: {signature}" for signature in overall["signature"].dropna().unique())
 

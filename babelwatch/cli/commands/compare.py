@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from babelwatch.cli.common import home_option
+from babelwatch.errors import InputError
 
 
 @click.command()
@@ -42,6 +43,8 @@ def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) 
     with finished_results(home) as store:
         before, after = comparable(read_side(store, a), read_side(store, b))
         compared = comparison.compare(before, after)
+        if not compared.loc[~compared["worse_bound"], "pairs"].any():
+            raise InputError(f"{a} and {b} have no prompt that is scored for both, under one signature.")
         reworded = count_reworded(store, before, after)
         worse = find_worse(before, after)
         prompts = describe_worse(store, before, after, worse, limit)

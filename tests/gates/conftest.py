@@ -1,0 +1,3 @@
+from tests.servers.fixtures import serve
+
+__all__ = ["serve"]
