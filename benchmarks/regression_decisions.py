@@ -1,10 +1,9 @@
-"""How often a comparison of simulated models finds a regression: between equal ones, and after a drop of LPR."""
+"""How often a comparison of simulated models finds a regression: between equal ones, and after a drop of LPR.
+
+python -m benchmarks.regression_decisions [--runs 100]
+"""
 
 import argparse
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from tests.comparing.simulation import Design, raises_regression
 

@@ -17,7 +17,10 @@ def pair(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
         rows.assign(place=rows.groupby(_UNIT)["repeat"].rank(method="first"))
         for rows in (before[[*_UNIT, "repeat", "signature", "value"]], after)
     )
-    matched = right.merge(left.drop(columns="repeat"), on=[*_UNIT, "place", "signature"], suffixes=("", "_before"))
+    matched = right.merge(left.drop(columns="repeat"), on=[*_UNIT, "place"], suffixes=("", "_before"))
+    # A row that stands in for a lacking one has no signature.
+    signatures = matched[["signature", "signature_before"]]
+    matched = matched[signatures.isna().any(axis=1) | (matched["signature"] == matched["signature_before"])]
     tested = (matched["value"] - matched["value_before"]).groupby([matched[name] for name in _UNIT]).mean()
     pairs = matched[matched["place"] == 1].set_index(_UNIT)[["language", "category", "cluster", "signature"]]
     values = {"before": means[0], "after": means[1], "tested": tested}

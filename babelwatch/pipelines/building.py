@@ -16,7 +16,7 @@ def build_definitions(project: ProjectResource | None = None) -> dg.Definitions:
     job = update.with_top_level_resources({"project": project.get_resource_definition()})
     schedule = load_schedule(project)
     return dg.Definitions(
-        assets=build_assets(project.locate_home()),
+        assets=build_assets(project),
         jobs=[job, build],
         sensors=[build_sensor(job, project, schedule)],
         schedules=[build_schedule(job, project, schedule)],

@@ -12,13 +12,13 @@ import dagster as dg
 from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.declaration import TableAsset
 from babelwatch.pipelines.execution import execute
+from babelwatch.pipelines.gate_checks import gate_check_specs
 from babelwatch.pipelines.ledger import SCHEMA_CHECK, parents_of, source_of
 from babelwatch.pipelines.partitions import CELLS, part_of, partitions_of
 from babelwatch.pipelines.step import Event, Selection
 from babelwatch.pipelines.suite_checks import suite_check_specs
 from babelwatch.resources.project import ProjectResource
 from babelwatch.run_options import RunOptions
-from babelwatch.store.home import Home
 from babelwatch.tables.table import Table
 from babelwatch.watching.report_server import REPORT_VARIABLE
 
@@ -27,7 +27,8 @@ class StepConfig(dg.Config, RunOptions):
     pass
 
 
-def build_assets(home: Home) -> list[dg.AssetsDefinition | dg.AssetSpec]:
+def build_assets(resource: ProjectResource) -> list[dg.AssetsDefinition | dg.AssetSpec]:
+    home = resource.locate_home()
     report = dg.MetadataValue.url(os.environ.get(REPORT_VARIABLE) or home.report.as_uri())
     specs = [_spec(asset, table, report) for asset in all_assets() for table in asset.tables]
     description = "The settings and files behind each cell. A change that the sensor sees makes the cell stale."
@@ -35,7 +36,7 @@ def build_assets(home: Home) -> list[dg.AssetsDefinition | dg.AssetSpec]:
         dg.AssetSpec(name, description=description, group_name="inputs", partitions_def=CELLS)
         for name in dict.fromkeys(filter(None, map(source_of, all_assets())))
     ]
-    return [*sources, _multi_asset(specs)]
+    return [*sources, _multi_asset(specs, gate_check_specs(resource))]
 
 
 def _spec(asset: TableAsset, table: Table, report: dg.MetadataValue) -> dg.AssetSpec:
@@ -56,7 +57,7 @@ def _spec(asset: TableAsset, table: Table, report: dg.MetadataValue) -> dg.Asset
     )
 
 
-def _multi_asset(specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
+def _multi_asset(specs: list[dg.AssetSpec], gate_checks: list[dg.AssetCheckSpec]) -> dg.AssetsDefinition:
     description = "The rows fit the table's pandera schema; rows that do not are never stored."
 
     @dg.multi_asset(
@@ -65,7 +66,8 @@ def _multi_asset(specs: list[dg.AssetSpec]) -> dg.AssetsDefinition:
         check_specs=[
             dg.AssetCheckSpec(SCHEMA_CHECK, asset=spec.key, description=description, blocking=True) for spec in specs
         ]
-        + suite_check_specs(),
+        + suite_check_specs()
+        + gate_checks,
         can_subset=True,
         backfill_policy=dg.BackfillPolicy.single_run(),
     )

@@ -56,7 +56,7 @@ def test_allow_partial_excuses_prompts_that_were_not_asked_and_no_empty_reply(he
     [
         ("lpr", "french", "no LPR for french in de"),
         ("small baseline", "same", "no LPR for french in de"),
-        ("lpr", "stranger", "significantly worse"),
+        ("lpr", "stranger", "counted as bad: significantly worse"),
         ("partial", "stranger", "Only 0 of 80 prompts"),
         ("itself", "base", "is itself the baseline"),
         ("snapshot", "same", "base@intial has no stored replies"),
