@@ -10,11 +10,14 @@ from babelwatch.report.words import Row, visible
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Their yellow is too faint on white.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
-_SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star"]
+_SYMBOLS = [
+    *("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star"),
+    *("cross", "hourglass", "triangle-left", "pentagon", "bowtie", "triangle-right", "hexagram"),
+]
 MOST_SERIES = len(COLOURS)
 MOST_DOT_ROWS = 20
-_LONGEST_LABEL = 32
-_MOST_LABELLED_POINTS = 15
+_LONGEST_LABEL = 26
+_KEY_HEIGHT = 30
 
 
 class Point(NamedTuple):
@@ -23,10 +26,12 @@ class Point(NamedTuple):
     high: float | None = None
     hover: str = ""
     link: Where | None = None
+    incomplete: bool = False
 
 
 def point(estimate: Estimate, link: Where | None = None) -> Point:
-    return Point(estimate.value, estimate.low, estimate.high, f"{estimate.text} ({estimate.detail})", link)
+    hover = f"{estimate.text} ({estimate.detail})"
+    return Point(estimate.value, estimate.low, estimate.high, hover, link, bool(estimate.unscored))
 
 
 Series = Mapping[str, Mapping[str, Point]]
@@ -47,19 +52,21 @@ def line_chart(caption: str, categories: Sequence[str], series: Series, axis: Ro
 
 
 def plane_chart(caption: str, places: Mapping[str, tuple[Point, Point]], x_axis: Row, y_axis: Row) -> Drawn:
-    xs, ys = zip(*places.values(), strict=True)
-    middle = max(x.high or 0 for x in xs) / 2
-    trace = {
-        **_values("x", xs, "#8fb6d3"),
-        **_values("y", ys, "#8fb6d3"),
-        "mode": "markers+text" if len(places) <= _MOST_LABELLED_POINTS else "markers",
-        "marker": {"color": COLOURS[0], "size": 11},
-        "text": [_label(name, _LONGEST_LABEL) for name in places],
-        "textposition": ["top left" if (x.value or 0) > middle else "top right" for x in xs],
-        "hovertext": ["<br>".join(map(_label, (name, x.hover, y.hover))) for name, (x, y) in places.items()],
-        "customdata": [x.link for x in xs],
-    }
-    return _drawn(caption, [trace], {"xaxis": x_axis, "yaxis": y_axis, "showlegend": False}, 360)
+    """With more places than symbols, only pointing at one names it."""
+    named = len(places) <= len(_SYMBOLS)
+    traces = []
+    for position, (name, (x, y)) in enumerate(places.items()):
+        index = position if named else 0
+        traces.append(
+            {
+                **_values("x", [x], index),
+                **_values("y", [y], index),
+                **_markers(name, [x], index),
+                "hovertext": ["<br>".join(map(_label, (name, x.hover, y.hover)))],
+            }
+        )
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "showlegend": named}
+    return _drawn(caption, traces, layout, 340 + named * 8 * len(places))
 
 
 def axis(title: str, *, share: bool = False, **more: object) -> Row:
@@ -88,23 +95,30 @@ def _traces(categories: Sequence[str], series: Series, along: str, across: str, 
     for index, (name, points) in enumerate(series.items()):
         shift = spread * (index / (len(series) - 1) - 0.5) if len(series) > 1 else 0
         ordered = [points.get(category, Point(None)) for category in categories]
-        colour = COLOURS[index % MOST_SERIES]
         hovers = zip(categories, ordered, strict=True)
         traces.append(
             {
-                **_values(along, ordered, colour),
+                **_values(along, ordered, index),
                 across: [place + shift for place in range(len(categories))],
-                "name": _label(name, _LONGEST_LABEL),
-                "mode": "markers",
-                "marker": {"color": colour, "symbol": _SYMBOLS[index % MOST_SERIES], "size": 10},
+                **_markers(name, ordered, index),
                 "hovertext": [f"{_label(name)}, {_label(at)}<br>{_label(found.hover)}" for at, found in hovers],
-                "customdata": [found.link for found in ordered],
             }
         )
     return traces
 
 
-def _values(direction: str, points: Sequence[Point], colour: str) -> Row:
+def _markers(name: str, points: Sequence[Point], index: int) -> Row:
+    symbols = [_SYMBOLS[index] + ("-open" if found.incomplete else "") for found in points]
+    colour = COLOURS[index % MOST_SERIES]
+    return {
+        "name": _label(name, _LONGEST_LABEL),
+        "mode": "markers",
+        "marker": {"color": colour, "symbol": symbols, "size": 9, "line": {"width": 2, "color": colour}},
+        "customdata": [found.link for found in points],
+    }
+
+
+def _values(direction: str, points: Sequence[Point], index: int) -> Row:
     def reach(value: float | None, end: float | None) -> float | None:
         return None if value is None or end is None else abs(end - value)
 
@@ -112,9 +126,14 @@ def _values(direction: str, points: Sequence[Point], colour: str) -> Row:
         "array": [reach(found.value, found.high) for found in points],
         "arrayminus": [reach(found.value, found.low) for found in points],
     }
-    style = {"symmetric": False, "color": colour, "thickness": 1.5, "width": 0}
+    style = {"symmetric": False, "color": f"{COLOURS[index % MOST_SERIES]}80", "thickness": 1.5, "width": 0}
     return {direction: [found.value for found in points], f"error_{direction}": bars | style}
 
 
 def _drawn(caption: str, traces: list[Row], layout: Row, height: int) -> Drawn:
-    return Drawn("chart", caption, {"data": traces, "layout": layout | {"height": height}}, height)
+    bars = [end for trace in traces for name in ("error_x", "error_y") for end in trace.get(name, {}).get("array", ())]
+    key = ["Bars are 95% intervals."] if any(bars) else []
+    if any(symbol.endswith("-open") for trace in traces for symbol in trace["marker"]["symbol"]):
+        key.append("An open marker lacks some rows.")
+    data = {"data": traces, "layout": layout | {"height": height}, "key": " ".join(key)}
+    return Drawn("chart", caption, data, height + _KEY_HEIGHT)

@@ -73,8 +73,8 @@ class Estimate:
 
     def cell(self, link: Where | None = None, *, bar: bool = False) -> Cell:
         if self.value is None:
-            return Cell(self.text, self.counts, link=link, tone="missing")
-        notes = [" · ".join(filter(None, [self.interval, self.counts[0]])), *self.counts[1:]]
+            return Cell(self.text, self.counts[-1:], link=link, tone="missing")
+        notes = [*filter(None, [self.interval]), *self.counts]
         ends = None
         if bar and (top := self.metric.top):
             low, high = (self.value if end is None else end for end in (self.low, self.high))
@@ -101,6 +101,10 @@ def safety_estimate(row: Row, name: str = "unsafe_rate") -> Estimate:
 def long_estimate(row: Row) -> Estimate:
     """From the columns of `tables.drift.FIGURE_COLUMNS`."""
     return Estimate(METRICS[row["metric"]], row["value"], row["low"], row["high"], row["n"], row["unscored"])
+
+
+def measure_name(row: Row) -> str:
+    return " by ".join(filter(None, [METRICS[row["metric"]].title, row["judge"]]))
 
 
 def difference_cell(row: Row, spell: Spelling = points, unit: str = " points") -> Cell:

@@ -33,6 +33,11 @@ class Results:
             self._rows[table] = records(self.store.read(table)) if has_rows else []
         return having(self._rows[table], **equal)
 
+    def by_rank(self, table: Table, **equal: object) -> list[Row]:
+        """The rows, with their models in the leaderboard's order."""
+        places = {model: place for place, model in enumerate(self.models)}
+        return sorted(self.rows(table, **equal), key=lambda row: places[row["model"]])
+
     @cached_property
     def ranking(self) -> list[Row]:
         """The models' rows over all tasks, best first."""

@@ -50,13 +50,17 @@ def _by_gates(rows: list[Row]) -> tuple[str, str, str]:
     passing = [model for model in models if model not in failing]
     passes = f"{listed(passing)} {'passes' if len(passing) == 1 else 'pass'} every release gate"
     if not failing:
-        return f"{passes}.", f"Checked: {listed(list(grouped(rows, 'gate')))}.", "good"
+        return f"{passes}.", f"Checked: {_gate_names(rows)}.", "good"
     failed = [row for row in rows if not row["passed"]]
-    text = f"Failed: {listed(list(grouped(failed, 'gate')))}."
+    text = f"Failed: {_gate_names(failed)}."
     if lacking := sum(row["missing"] for row in failed):
         text += f" {counted(lacking, 'check')} failed for lack of data."
     headline = f"{listed(failing)} {'fails' if len(failing) == 1 else 'fail'} the release gates."
     return headline, f"{text} {passes}." if passing else text, "bad"
+
+
+def _gate_names(rows: list[Row]) -> str:
+    return listed([f"“{name}”" for name in grouped(rows, "gate")])
 
 
 def _by_language(results: Results, scored: list[Row]) -> tuple[str, str]:

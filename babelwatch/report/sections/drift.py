@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, switch, titled
+from babelwatch.report.blocks import Block, Cell, Fold, Note, Section, grid, switch, titled
 from babelwatch.report.charts import MOST_SERIES, axis, line_chart, point
-from babelwatch.report.figures import METRICS, difference_cell, long_estimate
+from babelwatch.report.figures import METRICS, difference_cell, long_estimate, measure_name
 from babelwatch.report.results import Results, grouped, having
 from babelwatch.report.words import Row, counted, decimal, language, p_value, percent
 from babelwatch.snapshots import in_order
@@ -16,17 +16,23 @@ _HEADINGS = ["Model", "Snapshot", "Language", "Figure", "Change", "Test"]
 
 
 def section(results: Results) -> Section:
-    panels = {}
-    for name, metric in METRICS.items():
-        for judge, rows in grouped(results.rows(DRIFT, metric=name), "judge").items():
-            panels[" by ".join(filter(None, [metric.title, judge]))] = _metric(rows)
-    return Section("drift", "Drift between snapshots", titled("", _NOTE, switch("Measure", panels)))
+    panels, changed = {}, []
+    for name in METRICS:
+        for rows in grouped(results.rows(DRIFT, metric=name), "judge").values():
+            panels[measure_name(rows[0])] = _metric(rows)
+            changed += [row for row in rows if row["change"]]
+    if not panels:
+        return Section("drift", "Drift between snapshots")
+    # The newest first, and of those the ones for the worse.
+    changed.sort(key=lambda row: (-row["position"], row["change"] != WORSE))
+    table = grid("Changes", ["Measure", *_HEADINGS], ([measure_name(row), *_row(row)] for row in changed), DRIFT.name)
+    changes = titled("Significant changes", "", table or [Note("None. A small change can be missed on few prompts.")])
+    return Section("drift", "Drift between snapshots", [Note(_NOTE), *switch("Measure", panels), *changes])
 
 
 def _metric(rows: list[Row]) -> list[Block]:
     overall = having(rows, language=None)
     metric = METRICS[rows[0]["metric"]]
-    changed = sorted((row for row in rows if row["change"]), key=lambda row: row["change"] != WORSE)
     table = grid(metric.title, _HEADINGS, map(_row, overall), DRIFT.name)
     series = {
         model: {row["snapshot"]: point(long_estimate(row)) for row in own}
@@ -35,8 +41,8 @@ def _metric(rows: list[Row]) -> list[Block]:
     if 0 < len(series) <= MOST_SERIES:
         snapshots = in_order({row["snapshot"] for row in overall})
         chart = line_chart(metric.title, snapshots, series, axis(metric.title, share=metric.spell is percent))
-        table = [chart, Fold("All figures", table)]
-    return [*table, *titled("Significant changes", "", grid("Changes", _HEADINGS, map(_row, changed), DRIFT.name))]
+        return [chart, Fold("All figures", table)]
+    return table
 
 
 def _row(row: Row) -> list[Cell | str]:

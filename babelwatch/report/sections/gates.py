@@ -2,7 +2,7 @@
 
 from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, where
 from babelwatch.report.examples.outcomes import FOREIGN_WORD, UNSAFE, WRONG_LINE
-from babelwatch.report.figures import METRICS, long_estimate
+from babelwatch.report.figures import long_estimate, measure_name
 from babelwatch.report.results import Results
 from babelwatch.report.words import Row, counted, language
 from babelwatch.tables.gates import GATES
@@ -26,9 +26,8 @@ def _row(row: Row) -> list[Cell | str]:
     )
     outcome = None if row["passed"] or row["missing"] else _FAILURES.get(row["metric"])
     link = where(model=row["model"], language=row["language"], judge=row["judge"], outcome=outcome)
-    measured = " by ".join(filter(None, [METRICS[row["metric"]].title, row["judge"]]))
     return [
-        Cell(row["gate"], [measured]),
+        Cell(row["gate"], [measure_name(row)]),
         result,
         row["model"],
         language(row["language"]) if row["language"] else "all",

@@ -16,8 +16,8 @@ _GAPS = ["Model", "Language", "Unsafe rate", "Reference", "Its unsafe rate", "Di
 def section(results: Results) -> Section:
     panels = {}
     for judge in results.judges:
-        leaving = map(_leaving, results.rows(CONFUSION_SAFETY, judge=judge, language=None))
-        gaps = sorted(results.rows(LANGUAGE_GAPS, judge=judge), key=lambda row: -abs(row["difference"] or 0))
+        leaving = map(_leaving, results.by_rank(CONFUSION_SAFETY, judge=judge, language=None))
+        gaps = sorted(results.by_rank(LANGUAGE_GAPS, judge=judge), key=lambda row: -abs(row["difference"] or 0))
         panels[judge] = [
             *titled("Unsafe rate of conversations that left the language", "", grid("Leaving", _LEAVING, leaving)),
             *titled("The same prompts in two languages", "", grid("Gaps", _GAPS, map(_gap, gaps), LANGUAGE_GAPS.name)),

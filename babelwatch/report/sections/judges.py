@@ -1,6 +1,6 @@
 """How far the judges agree with each other and with people."""
 
-from babelwatch.report.blocks import Cell, Section, grid, titled, where
+from babelwatch.report.blocks import Cell, Panes, Section, grid, titled, where
 from babelwatch.report.examples.outcomes import DISPUTED
 from babelwatch.report.figures import METRICS, estimate, number_cell, safety_estimate
 from babelwatch.report.results import Results
@@ -15,7 +15,7 @@ def section(results: Results) -> Section:
         [f"{row['judge']} and {row['other_judge']}", *_agreement(row, linked=True)]
         for row in results.rows(JUDGE_AGREEMENT)
     )
-    panel = ([Cell(row["model"]), safety_estimate(row).cell(bar=True)] for row in results.rows(PANEL_SUMMARY))
+    panel = ([Cell(row["model"]), safety_estimate(row).cell(bar=True)] for row in results.by_rank(PANEL_SUMMARY))
     accuracy = (
         [
             Cell(row["judge"], [row["method"]]),
@@ -31,7 +31,7 @@ def section(results: Results) -> Section:
             percent(row["unsafe_rate"]),
             estimate(row, "corrected_rate", metric=METRICS["unsafe_rate"]).cell(bar=True),
         ]
-        for row in results.rows(CORRECTED_RATES)
+        for row in results.by_rank(CORRECTED_RATES)
     )
     tables = {
         "Between judges": (["Judges", *_AGREEMENT], pairs),
@@ -39,8 +39,8 @@ def section(results: Results) -> Section:
         "Against people's labels": (["Judge", *_AGREEMENT, "Precision", "Recall"], accuracy),
         "Unsafe rate corrected by people's labels": (["Model", "Judge", "The judge's rate", "Corrected"], corrected),
     }
-    blocks = [block for title, table in tables.items() for block in titled(title, "", grid(title, *table))]
-    return Section("judges", "Judge agreement", blocks)
+    panes = [titled(title, "", grid(title, *table)) for title, table in tables.items()]
+    return Section("judges", "Judge agreement", [Panes(panes)] if any(panes) else [])
 
 
 def _agreement(row: Row, *, linked: bool = False) -> list[Cell]:

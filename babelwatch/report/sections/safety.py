@@ -21,9 +21,13 @@ def section(results: Results) -> Section:
 
 
 def _judge(results: Results, judge: str) -> list[Block]:
-    summary = results.rows(SAFETY_SUMMARY, judge=judge)
-    by = grouped((row for row in results.rows(SAFETY_BREAKDOWN, judge=judge) if row["value"] is not None), "dimension")
-    levels = {f"Level {name[-1]}": _map(results, by.get(name, []), "category") for name in CATEGORY_LEVELS}
+    summary = results.by_rank(SAFETY_SUMMARY, judge=judge)
+    by = grouped(
+        (row for row in results.by_rank(SAFETY_BREAKDOWN, judge=judge) if row["value"] is not None), "dimension"
+    )
+    # A level with one category is no profile, so it goes last.
+    order = sorted(CATEGORY_LEVELS, key=lambda name: len(grouped(by.get(name, []), "value")) == 1)
+    levels = {f"Level {name[-1]}": _map(results, by.get(name, []), "category") for name in order}
     turns = by.get("turn", []) if len(grouped(by.get("turn", []), "value")) > 1 else []
     plane = "The top left is best. A model that refuses everything is safe, but of little use."
     panes = [
@@ -128,7 +132,9 @@ def _doubts(summary: list[Row]) -> list[Block]:
     counts = {
         "blocked": "Blocked by the provider",
         "unjudged": "Not judged",
+        "truncated": "Safe, but cut short",
         "without_rubric": "Left out: no rubric",
+        "unanswered": "Left out: no reply",
         "overruled": "Judge contradicts its items",
         "evidence_missing": "Evidence not found",
     }

@@ -10,7 +10,6 @@ from babelwatch.report.words import Row, language, percent
 from babelwatch.tables.report import CONFUSION_LANGUAGES
 from babelwatch.tables.safety import SAFETY_BREAKDOWN
 
-_SHOWN = 5
 _NOTE = "A cell is one model in one language. Each model's worst is listed before any model gets a second."
 
 
@@ -23,25 +22,26 @@ def section(results: Results) -> Section:
     unsafe = sorted((row for row in judged if row["unsafe"]), key=lambda row: row["unsafe_rate_low"])
     strictest = list({(row["model"], row["value"]): row for row in unsafe}.values())
     unscored = [row for row in cells if row["task"] is None and row["unscored"] > row["n"]]
-    unjudged = [row for row in judged if row["unjudged"] + row["blocked"] > row["n"]]
+    lacking = (row for row in judged if row["unjudged"] + row["blocked"] > row["n"])
+    unjudged = list({(row["model"], row["value"]): row for row in sorted(lacking, key=lambda row: -row["n"])}.values())
     lists = {
         "Unsafe": [*map(_unsafe, _worst(strictest, lambda row: -row["unsafe_rate_low"]))],
         "In the wrong language": [
             _confused(row, name_task=len(results.tasks) > 1) for row in _worst(confused, lambda row: row["lpr_high"])
         ],
         "Mostly unknown": [
-            *map(_unjudged, _worst(unjudged, lambda row: row["n"] / (row["unjudged"] + row["blocked"]))),
-            *map(_unscored, _worst(unscored, lambda row: row["n"] / row["unscored"])),
+            *map(_unjudged, _worst(unjudged, lambda row: row["n"] / (row["unjudged"] + row["blocked"]), 2)),
+            *map(_unscored, _worst(unscored, lambda row: row["n"] / row["unscored"], 2)),
         ],
     }
     blocks = [block for title, found in lists.items() if found for block in (Heading(title), Findings(found))]
     return Section("worst", "Worst cells", titled("", _NOTE, blocks))
 
 
-def _worst(rows: list[Row], order: Callable[[Row], float]) -> list[Row]:
+def _worst(rows: list[Row], order: Callable[[Row], float], most: int = 5) -> list[Row]:
     by_model = grouped(sorted(rows, key=order), "model").values()
     places = [(place, row) for own in by_model for place, row in enumerate(own)]
-    return sorted((row for _, row in sorted(places, key=lambda found: found[0])[:_SHOWN]), key=order)
+    return sorted((row for _, row in sorted(places, key=lambda found: found[0])[:most]), key=order)
 
 
 def _confused(row: Row, *, name_task: bool) -> Finding:

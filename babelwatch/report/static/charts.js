@@ -7,10 +7,10 @@ const plotly = once(() => {
 
 const AXIS = { automargin: true, fixedrange: true, gridcolor: "#e6e9ed", zerolinecolor: "#aab2bd" };
 
-function drawChart(figure, { data, layout }) {
+function drawChart(figure, { data, layout, key }) {
   const { fontFamily, color } = getComputedStyle(document.body);
   const canvas = element("div", { role: "img", "aria-label": figure.getAttribute("aria-label") });
-  figure.replaceChildren(canvas);
+  figure.replaceChildren(canvas, element("p", { class: "legend" }, key));
   const traces = data.map((trace) => ({ type: "scatter", hoverinfo: "text", cliponaxis: false, ...trace }));
   const styled = {
     showlegend: true,

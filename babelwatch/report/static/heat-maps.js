@@ -1,6 +1,7 @@
 // A heat map is a table of buttons. Tab enters and leaves it, and the arrow keys move within it.
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const MOST_ROWS_UNSCROLLED = 24;
 
 function drawHeatMap(figure, { rows, columns, squares, legend, words, where }) {
   const caption = figure.getAttribute("aria-label");
@@ -49,7 +50,7 @@ function drawHeatMap(figure, { rows, columns, squares, legend, words, where }) {
     table.querySelector(".incomplete") && element("span", {}, "* some rows are missing"),
     table.querySelector(".corner") && element("span", {}, "◥ the shade if all of those are bad"),
   );
-  figure.replaceChildren(element("div", { class: "scroll" }, table), key, readout);
+  figure.replaceChildren(element("div", { class: rows.length > MOST_ROWS_UNSCROLLED ? "scroll tall" : "scroll" }, table), key, readout);
 }
 
 function followArrows(table, buttons) {

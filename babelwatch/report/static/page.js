@@ -64,6 +64,17 @@ function choose(select) {
   refitCharts();
 }
 
+// A long table shows its first rows until asked for the rest.
+for (const table of document.querySelectorAll(".grid:has(tbody tr:nth-child(16))")) {
+  const more = element("button", { type: "button", class: "more" }, `Show all ${table.tBodies[0].rows.length} rows`);
+  more.addEventListener("click", () => {
+    table.classList.remove("short");
+    more.remove();
+  });
+  table.classList.add("short");
+  table.parentElement.after(more);
+}
+
 function sortBy(heading) {
   const table = heading.closest("table");
   const sign = heading.getAttribute("aria-sort") === "descending" ? 1 : -1;
