@@ -8,6 +8,7 @@ from dagster._utils.schedules import is_valid_cron_string
 
 from babelwatch.errors import InputError
 from babelwatch.pipelines.jobs import update_requests
+from babelwatch.progress import printable
 from babelwatch.project import Project
 from babelwatch.resources.project import ProjectResource
 from babelwatch.settings.service import ScheduleSettings
@@ -16,13 +17,22 @@ from babelwatch.watching.sources import scheduled_models
 _UNSET = ScheduleSettings(cron="0 3 * * 1")
 
 
-def build_schedule(job: dg.JobDefinition, resource: ProjectResource) -> dg.ScheduleDefinition:
-    """It runs if the settings have one. Bad settings leave it stopped, and the sensor says what is wrong."""
+def load_schedule(resource: ProjectResource) -> ScheduleSettings | None:
+    """Bad settings leave the schedule stopped, and the sensor says what is wrong."""
     try:
-        settings = checked_schedule(resource.open())
+        return checked_schedule(resource.open())
     except InputError:
-        settings = None
+        return None
 
+
+def timing_of(settings: ScheduleSettings | None) -> tuple[str, str] | None:
+    """What Dagster reads only when it loads the definitions."""
+    return (settings.cron, settings.timezone) if settings else None
+
+
+def build_schedule(
+    job: dg.JobDefinition, resource: ProjectResource, settings: ScheduleSettings | None
+) -> dg.ScheduleDefinition:
     @dg.schedule(
         job=job,
         cron_schedule=(settings or _UNSET).cron,
@@ -37,7 +47,7 @@ def build_schedule(job: dg.JobDefinition, resource: ProjectResource) -> dg.Sched
                 raise InputError("The settings have no `schedule`.")
             models = scheduled_models(opened)
         except InputError as error:
-            yield dg.SkipReason(str(error))
+            yield dg.SkipReason(printable(str(error)))
             return
         snapshot = context.scheduled_execution_time.astimezone(UTC).strftime("%Y-%m-%dT%H%MZ")
         yield from update_requests(opened.home, models, snapshot=snapshot)

@@ -14,10 +14,11 @@ from babelwatch.pipelines.jobs import MODEL_TAG, models_of, update_config, updat
 from babelwatch.pipelines.ledger import Ledger, source_of
 from babelwatch.pipelines.liveness import fail_killed_runs, unfinished_runs
 from babelwatch.pipelines.planning import plan_run, register_partitions
-from babelwatch.pipelines.schedules import checked_schedule
+from babelwatch.pipelines.schedules import checked_schedule, timing_of
 from babelwatch.progress import printable
 from babelwatch.project import Project
 from babelwatch.resources.project import ProjectResource
+from babelwatch.settings.service import ScheduleSettings
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.watching.discovery import discover, unreachable
 from babelwatch.watching.files import refuse_growing_files, watched_files
@@ -27,13 +28,15 @@ from babelwatch.watching.sources import costs_money, mark_seen, news
 _NAME = "new_models"
 
 
-def build_sensor(job: dg.JobDefinition, resource: ProjectResource) -> dg.SensorDefinition:
+def build_sensor(
+    job: dg.JobDefinition, resource: ProjectResource, loaded_schedule: ScheduleSettings | None
+) -> dg.SensorDefinition:
     @dg.sensor(name=_NAME, job=job, minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
     def new_models(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         """Runs models that are added to the settings or discovered, and files of replies that are new or changed."""
         memory = Memory.model_validate_json(context.cursor or "{}")
         try:
-            requests = _tick(context.instance, resource, memory)
+            requests = _tick(context.instance, resource, memory, loaded_schedule)
             reason = " ".join([*memory.discovery_problems, *memory.reasons]) or "All results are current."
         except InputError as error:
             requests, reason = [], str(error)
@@ -50,7 +53,9 @@ def take_stock(project: Project, instance: dg.DagsterInstance) -> None:
         mark_seen(project)
 
 
-def _tick(instance: dg.DagsterInstance, resource: ProjectResource, memory: Memory) -> list[dg.RunRequest]:
+def _tick(
+    instance: dg.DagsterInstance, resource: ProjectResource, memory: Memory, loaded_schedule: ScheduleSettings | None
+) -> list[dg.RunRequest]:
     home = resource.locate_home()
     with home.locks.lull() as is_quiet:
         if not is_quiet:
@@ -66,18 +71,19 @@ def _tick(instance: dg.DagsterInstance, resource: ProjectResource, memory: Memor
             memory.discovery_problems = discover(project)
             project = resource.open()
         files = watched_files(project)
-        last_runs = [instance.get_run_ids(limit=1), sorted(map(str, busy))]
-        if not memory.should_look(
-            files, [project.profile, home.read_state().removed, home.read_state().discovered], last_runs
-        ):
+        state = home.read_state()
+        dagsters_state = [instance.get_run_ids(limit=1), sorted(map(str, busy)), timing_of(loaded_schedule)]
+        if not memory.should_look(files, [project.profile, state.removed, state.discovered], dagsters_state):
             return []
         try:
             refuse_growing_files(files)
-            checked_schedule(project)
+            if timing_of(checked_schedule(project)) != timing_of(loaded_schedule):
+                memory.reasons.append("The schedule has changed. To apply it, reload the definitions or restart.")
             take_stock(project, instance)
             return _look(project, instance, memory, busy)
         except InputError as error:
-            memory.reasons = [str(error)]
+            # The cause may pass with no change to a file, as when storage was down.
+            memory.wait(SECONDS_BETWEEN_PROBES, str(error))
             return []
 
 

@@ -33,6 +33,8 @@ def serve(home: Home, config: Path | None, port: int) -> None:
         with serving_report(home) as report_address:
             os.environ.update({"DAGSTER_HOME": folder, HOME_VARIABLE: str(home.path)})
             os.environ.setdefault(REPORT_VARIABLE, report_address)
+            # A tick reads new files, and one that is large would outlast Dagster's minute on every try.
+            os.environ.setdefault("DAGSTER_SENSOR_GRPC_TIMEOUT_SECONDS", "3600")
             progress.note(f"Starting Dagster at http://{LOOPBACK}:{port}, and the report at {report_address}")
             progress.note("Stop with Ctrl-C.")
             # A shell starts background commands with this signal ignored, and Dagster stops by it.

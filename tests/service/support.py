@@ -16,6 +16,8 @@ from tests.support import COMMAND
 PATIENCE = 400
 """Seconds. Only a test that is going to fail waits this long."""
 CELL_TABLES = ["responses", "line_lce", "word_lce"]
+_ENDED = {"SUCCESS", "FAILURE", "CANCELED"}
+_REPOSITORY = {"repositoryLocationName": "babelwatch", "repositoryName": "__repository__"}
 
 
 def wait_for(condition, what=""):
@@ -94,7 +96,7 @@ class Service:
         return [run["status"] for run in self.runs()]
 
     def is_idle(self):
-        return set(self.statuses()) <= {"SUCCESS", "FAILURE", "CANCELED"}
+        return set(self.statuses()) <= _ENDED
 
     def backfill(self, tables, cells):
         """Launch one, and return the status in which it ends."""
@@ -106,6 +108,37 @@ class Service:
         assert "backfillId" in launched, launched
         return wait_for(self.ended_backfills, "the backfill")[0]
 
+    def materialize(self, tables, cell):
+        """Launch a run of one cell, as the button does, and return its id."""
+        selector = {**_REPOSITORY, "jobName": "__ASSET_JOB", "assetSelection": [{"path": [name]} for name in tables]}
+        launched = self.query(
+            """mutation($run: ExecutionParams!) { launchRun(executionParams: $run) {
+                ... on LaunchRunSuccess { run { id } } ... on PythonError { message } } }""",
+            run={"selector": selector, "executionMetadata": {"tags": [{"key": "dagster/partition", "value": cell}]}},
+        )
+        return launched["run"]["id"]
+
+    def outcome(self, run_id):
+        """The status in which the run ends."""
+
+        def ended():
+            (status,) = [run["status"] for run in self.runs() if run["id"] == run_id]
+            return status in _ENDED and status
+
+        return wait_for(ended, "the run")
+
+    def partitions(self, table):
+        """The keys that can be chosen, by dimension."""
+        text = """query($key: AssetKeyInput!) { assetNodeOrError(assetKey: $key) {
+            ... on AssetNode { partitionKeysByDimension { name partitionKeys } } } }"""
+        dimensions = self.query(text, key={"path": [table]})["partitionKeysByDimension"]
+        return {dimension["name"]: dimension["partitionKeys"] for dimension in dimensions}
+
+    def freshness(self, table, cell):
+        text = """query($key: AssetKeyInput!, $cell: String) { assetNodeOrError(assetKey: $key) {
+            ... on AssetNode { staleStatus(partition: $cell) } } }"""
+        return self.query(text, key={"path": [table]}, cell=cell)["staleStatus"]
+
     def ended_backfills(self):
         """The statuses, newest first, once all have ended."""
         listed = self.query("{ partitionBackfillsOrError { ... on PartitionBackfills { results { status } } } }")
@@ -113,31 +146,30 @@ class Service:
         return statuses if all(status.startswith(("COMPLETED", "FAILED")) for status in statuses) else []
 
     def sensor_says(self, words):
-        sensor = {
-            "repositoryLocationName": "babelwatch",
-            "repositoryName": "__repository__",
-            "sensorName": "new_models",
-        }
         found = self.query(
             """query($sensor: SensorSelector!) { sensorOrError(sensorSelector: $sensor) {
                 ... on Sensor { sensorState { ticks(limit: 2) { skipReason error { message } } } } } }""",
-            sensor=sensor,
+            sensor={**_REPOSITORY, "sensorName": "new_models"},
         )
         ticks = found["sensorState"]["ticks"]
         assert not any(tick["error"] for tick in ticks), ticks
         return any(words in (tick["skipReason"] or "") for tick in ticks)
 
     def interrupt(self):
-        """Ctrl-C: the exit code, once every process of the group has gone."""
+        """Ctrl-C: the exit code, once every process that the service started has gone."""
+        family = {self.process.pid}
+        while kin := {pid for pid, parent, _ in _living() if parent in family} - family:
+            family |= kin
         os.killpg(self.process.pid, signal.SIGINT)
         code = self.process.wait(PATIENCE)
-        wait_for(lambda: not _living(self.process.pid), "the children to stop")
+        wait_for(lambda: not any(family & {pid, group} for pid, _, group in _living()), "the children to stop")
         return code
 
 
-def _living(group):
-    listing = subprocess.run(["ps", "-A", "-o", "pgid=,stat="], capture_output=True, text=True, check=True).stdout
-    return [line for line in listing.splitlines() if int(line.split()[0]) == group and "Z" not in line]
+def _living():
+    """Each process's id, parent and group."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,pgid=,stat="], text=True)
+    return [tuple(map(int, line.split()[:3])) for line in listing.splitlines() if "Z" not in line]
 
 
 @contextmanager

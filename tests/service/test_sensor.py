@@ -235,3 +235,7 @@ def test_each_scheduled_round_is_a_snapshot_of_its_own(daemon, server, tmp_path)
     assert passed == {("hosted", "initial"): 2, ("hosted", "2027-02-01T0230Z"): 0, ("local", "initial"): 2}
     assert read_table(".babelwatch", "confusion_cells").set_index("model")["lpr"].to_dict() == {"hosted": 0, "local": 1}
     assert daemon.tick() == []
+    assert "The schedule has changed" in daemon.reason
+    daemon.definitions = definitions
+    assert daemon.tick() == []
+    assert daemon.reason == "All results are current."
