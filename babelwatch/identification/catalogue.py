@@ -11,6 +11,9 @@ from babelwatch.identification.characters import SCRIPT
 from babelwatch.identification.detectors import load_fasttext
 from babelwatch.languages import language_name, primary_subtag, script_of, standard_tag
 
+UNKNOWN = "und"
+"""The label of text that is in no accepted language, and in none that the detectors can name."""
+
 
 def _by_language(**by_script: str) -> dict[str, str]:
     return {language: script for script, languages in by_script.items() for language in languages.split()}
@@ -31,7 +34,7 @@ LISTED = _by_language(
 """Languages with a list of word frequencies, and their scripts."""
 BY_SCRIPT = _by_language(
     Armn="hy", Geor="ka", Guru="pa", Gujr="gu", Orya="or", Telu="te", Knda="kn", Mlym="ml", Sinh="si", Thaa="dv"
-) | _by_language(Tibt="bo", Ethi="am", Thai="th", Laoo="lo", Khmr="km", Mymr="my")
+) | _by_language(Tibt="bo", Ethi="am", Thai="th", Laoo="lo", Khmr="km", Mymr="my", other=UNKNOWN)
 """Languages that their script gives away."""
 BY_LINGUA = _by_language(
     Latn="af az cy eo et eu ga la lg mi nn sn so sq st sw tn ts xh yo zu", Cyrl="be kk mn", Deva="mr"
@@ -43,7 +46,7 @@ COLUMNS = (*LISTED, *BY_SCRIPT)
 COLUMN = {language: column for column, language in enumerate(COLUMNS)}
 
 # Bosnian, Croatian and Serbian share one list, and `no` covers both written forms of Norwegian.
-_KNOWN_AS = {"bs": ("hr",), "sr": ("sr", "hr"), "no": ("nb", "nn")}
+_KNOWN_AS = {"bs": ("hr", "sr"), "sr": ("sr", "hr"), "no": ("nb", "nn")}
 # Where fastText's label is Wikipedia's code, not the language's.
 _WIKIPEDIA_CODES = {"als": "gsw", "eml": "egl", "no": "nb", "sh": "hr"}
 _SCRIPT_NAMES = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani", "Kore": "Hang", "Aran": "Arab"}

@@ -5,12 +5,19 @@ from functools import cache
 import numpy as np
 import regex
 
-_OWN_PATTERNS = {"Kana": r"\p{Hira}\p{Kana}ーｰﾞﾟ"}
+_OWN_PATTERNS = {
+    "Kana": r"\p{Hira}\p{Kana}ーｰﾞﾟ",
+    # With the bold and italic letters of mathematics, in which headings are sometimes set.
+    "Latn": r"\p{Latn}\U0001d400-\U0001d6a3",
+    # Bopomofo only spells out how Chinese characters sound.
+    "other": r"^\p{Script=Common}\p{Script=Unknown}\p{Script=Bopo}",
+}
 SCRIPTS = (
     *("", "Latn", "Cyrl", "Grek", "Armn", "Geor", "Arab", "Hebr", "Deva", "Beng", "Guru", "Gujr", "Orya", "Taml"),
-    *("Telu", "Knda", "Mlym", "Sinh", "Thaa", "Tibt", "Ethi", "Hang", "Hani", "Kana", "Thai", "Laoo", "Khmr", "Mymr"),
+    *("Telu", "Knda", "Mlym", "Sinh", "Thaa", "Tibt", "Ethi", "other", "Hang"),
+    *("Hani", "Kana", "Thai", "Laoo", "Khmr", "Mymr"),
 )
-"""ISO 15924 codes, by the number that stands for each in arrays. 0 is for all that is no letter of these scripts."""
+"""ISO 15924 codes, by the number that stands for each in arrays. 0 is for all that is no letter."""
 SCRIPT = {name: number for number, name in enumerate(SCRIPTS)}
 LAST_ALPHABET = SCRIPT["Armn"]
 """Scripts up to this one have capitals."""
@@ -46,8 +53,8 @@ def from_code_points(codes: np.ndarray) -> str:
 def script_table() -> np.ndarray:
     """The script's number for every code point."""
     table = np.zeros(0x110000, np.uint8)
-    for number, name in enumerate(SCRIPTS[1:], 1):
-        table[_members(_OWN_PATTERNS.get(name, rf"\p{{Script={name}}}"))] = number
+    for name in sorted(SCRIPTS[1:], key=lambda name: name != "other"):
+        table[_members(_OWN_PATTERNS.get(name, rf"\p{{Script={name}}}"))] = SCRIPT[name]
     table[_members(r"^\p{L}\p{M}")] = 0
     table[_members(r"\p{Script=Inherited}\u00ad\u0640ʻʼ")] = MARK
     # Signs of ordinal numbers.

@@ -13,6 +13,7 @@ from babelwatch.identification.names import TIE_BREAK, Roles, roles_of
 from babelwatch.identification.second_opinion import corrections
 from babelwatch.identification.unlisted import unlisted_gaps
 from babelwatch.identification.viterbi import cheapest_paths
+from babelwatch.identification.word_costs import USES_SCRIPT
 from babelwatch.identification.words import Words
 
 # What it costs to switch into a language, in the unit of word costs.
@@ -40,7 +41,9 @@ class Decision:
 def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decision:
     languages = list(target.columns)
     accepted = np.array([language in target.names for language in languages])
-    roles = roles_of(words)
+    accepted_scripts = USES_SCRIPT[:, accepted[: len(COLUMN)]].any(axis=1)
+    accepted_scripts[list(target.unlisted.values())] = True
+    roles = roles_of(words, accepted_scripts[words.script])
     gaps = (words.costs.gaps + np.int16(_FOREIGN_WORD) * ~accepted[: len(COLUMN)]).take(words.entry, axis=0)
     gaps[_in_sentence_without_kana(words), COLUMN["ja"]] += _WITHOUT_KANA
     if target.unlisted:
@@ -50,9 +53,9 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
     evidence = np.minimum(gaps, roles.weight[:, None])
     chosen = _decode(words, evidence, roles, target, accepted)
     labelled = _suits_its_language(words, gaps, chosen, roles, accepted)
-    lines = _line_languages(words, evidence, chosen, labelled, accepted)
+    lines = _line_languages(words, gaps, chosen, labelled, accepted)
     labels = np.where(labelled, chosen, NEUTRAL)
-    for line, script, language in corrections(words, gaps, lines, roles, target, fasttext_model):
+    for line, script, language in corrections(words, gaps, chosen, lines, roles, target, fasttext_model):
         if language not in languages:
             languages.append(language)
         lines[line] = languages.index(language)
@@ -108,6 +111,9 @@ def _suits_its_language(
     foreign = np.flatnonzero(roles.doubtful & ~accepted[chosen])
     if len(foreign):
         agree, disagree = _plain_neighbours(foreign, np.flatnonzero(~roles.doubtful), chosen, words.line)
+        german = chosen == COLUMN["de"]
+        has_german = np.bincount(words.text, german & ~roles.doubtful) > 0
+        agree |= (german & roles.if_german)[foreign] & has_german[words.text[foreign]]
         is_name[foreign] |= ~agree | (disagree & (roles.weight[foreign] == TIE_BREAK))
     in_context = (words.per_line(~roles.doubtful) > 0)[words.line]
     suits = (gap < np.where(in_context, _SUITS, _SUITS_ALONE)) & ~is_name & ~roles.acronym
@@ -127,7 +133,7 @@ def _plain_neighbours(
 
 
 def _line_languages(
-    words: Words, evidence: np.ndarray, chosen: np.ndarray, labelled: np.ndarray, accepted: np.ndarray
+    words: Words, gaps: np.ndarray, chosen: np.ndarray, labelled: np.ndarray, accepted: np.ndarray
 ) -> np.ndarray:
     """The language of most of each line's words. A tie goes to the accepted languages."""
     total = words.per_line(labelled)
@@ -140,7 +146,7 @@ def _line_languages(
     winner = np.diff(line, prepend=-1) > 0
     lines[line[winner]] = language[winner]
     if foreign.any():
-        margin = evidence[:, accepted].min(axis=1) - evidence[np.arange(len(chosen)), chosen]
+        margin = labelled * (gaps[:, accepted].min(axis=1) - gaps[np.arange(len(chosen)), chosen])
         # One Latin word is as likely a term as a sentence.
         unclear = foreign & ((words.per_line(margin) < _CLEAR_LINE) | (total < 2))
         text = words.text[words.line_starts]
@@ -152,13 +158,16 @@ def _line_languages(
 def _pass_quoting_lines(words: Words, foreign: np.ndarray, on_target: np.ndarray, off_target: np.ndarray) -> None:
     """Clear the foreign lines that are an accepted sentence around a short quotation or gloss."""
     doubted = np.flatnonzero(foreign & (words.per_line(on_target) >= 2) & (words.per_line(off_target) <= _SHORT_QUOTE))
+    if not len(doubted):
+        return
+    first, last = words.line_span()
     for line in doubted.tolist():
         span = words.of_line(line)
         starts = words.start[span]
         outside = np.ones(len(starts), bool)
-        for quote in _QUOTATION.finditer(words.tokens.joined, starts[0], words.end[span][-1]):
+        for quote in _QUOTATION.finditer(words.tokens.joined, first[line], last[line]):
             outside[slice(*np.searchsorted(starts, quote.span()))] = False
-        foreign[line] = on_target[span][outside].sum() < max(2, off_target[span][outside].sum())
+        foreign[line] = on_target[span].sum() < max(2, off_target[span][outside].sum())
 
 
 def _counts(row: np.ndarray, column: np.ndarray, keep: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

@@ -12,10 +12,9 @@ def confidences(text: str, languages: frozenset[str]) -> dict[str, float]:
     return _ask(_detector(languages, False), text)
 
 
-def likeliest_in_script(text: str, script: str) -> tuple[str, float]:
-    """Among all of Lingua's languages in the script, by trigrams alone: the full models would take a gigabyte."""
-    found = _ask(_detector(_languages_in(script), True), text)
-    return max(sorted(found.items()), key=lambda item: item[1])
+def confidences_in_script(text: str, script: str) -> dict[str, float]:
+    """All of Lingua's languages in the script, by trigrams alone: the full models would take a gigabyte."""
+    return dict(sorted(_ask(_detector(_languages_in(script), True), text).items()))
 
 
 def _ask(detector: Any, text: str) -> dict[str, float]:

@@ -13,7 +13,7 @@ from babelwatch.identification.words import Words
 # An ordinary word is common in its own language, and distinctive: much rarer in unrelated ones.
 _VERY_COMMON, _COMMON, _ONE_LETTER_WORD = 450, 520, 250
 _DISTINCTIVE_AMONG_MANY, _DISTINCTIVE, _GERMAN_NOUN = 110, 170, 190
-_LONG_HEADING = 5
+_LONG_HEADING, _LONGEST_NAME = 5, 6
 _LONGEST_PARTICLE = 3
 _MAY_BE_CUT = 150
 """Characters, from which a reply may have run out of tokens in the middle of a word."""
@@ -35,6 +35,8 @@ class Roles:
     """Doubtful, and never takes a language."""
     capitalised: np.ndarray
     """Has a capital that the start of a sentence does not explain."""
+    if_german: np.ndarray
+    """Doubtful, but in a reply that has German words it is a noun, or a word between two, rather than a name."""
 
 
 class _Shapes:
@@ -51,7 +53,7 @@ class _Shapes:
         self.capital = cased & (flags[start] & ch.UPPER > 0)
         self.inner_capitals = cased & _holds(flags & ch.UPPER > 0, start + 1, end)
         self.all_capitals = self.capital & (flags[end - 1] & ch.UPPER > 0)
-        self.letter = cased & (end - start == 1)
+        self.letter = (cased | (words.script == ch.SCRIPT["other"])) & (end - start == 1)
         self.short = cased & (end - start <= _LONGEST_PARTICLE)
         self.quoted = flags[start - 1] & ch.QUOTE > 0
         self.after_number = (flags[start - 2] & ch.DIGIT > 0) & (flags[start - 1] & ch.LINE_BREAK == 0)
@@ -63,7 +65,7 @@ class _Shapes:
         self.whole_line = ~same_line & ~_next(same_line)
 
 
-def roles_of(words: Words) -> Roles:
+def roles_of(words: Words, in_accepted_script: np.ndarray) -> Roles:
     shape, following = _Shapes(words), words.tokens.codes[words.end]
     best, spread = words.costs.best[words.entry], words.costs.stranger_gap[words.entry]
     ordinary = (best < _COMMON) & (spread > _DISTINCTIVE)
@@ -74,7 +76,10 @@ def roles_of(words: Words) -> Roles:
     unit = shape.short & shape.after_number
     abbreviation = shape.short & (following == ord(".")) & ~ordinary
     fragment = _last_word_of_long_text(words) & shape.same_script
-    doubtful = capital | shape.inner_capitals | shape.letter | particle | species | unit | abbreviation | fragment
+    # As in e-book and k-means.
+    term = shape.joined & _previous(shape.letter) & (words.tokens.codes[words.start - 1] == ord("-"))
+    doubtful = capital | shape.inner_capitals | shape.letter
+    doubtful |= particle | species | unit | abbreviation | fragment | term
 
     # A lone capital says little at the start of a sentence, and on a German noun.
     in_name = (shape.joined & _previous(capital & ~shape.opens_sentence)) | _next(particle | (shape.joined & capital))
@@ -89,24 +94,33 @@ def roles_of(words: Words) -> Roles:
     # Of the languages that intrude, English is the one that writes its headings In Title Case.
     telling = (best < RARE) & (spread > _DISTINCTIVE)
     # A long heading needs less of each word.
-    long = (np.diff(words.line_starts, append=len(best)) >= _LONG_HEADING)[words.line]
+    size = np.diff(words.line_starts, append=len(best))
+    long = (size >= _LONG_HEADING)[words.line]
     english = _likeliest_in("en", words) & (telling | (long & (best < RARE) & (spread > _DISTINCTIVE_AMONG_MANY)))
     titled = _in_heading(words, shape, doubtful, english, ordinary) & ~shape.inner_capitals
     shouted = _in_heading(words, shape, doubtful, ordinary, ordinary) & shape.all_capitals
+    shouted &= (2 * words.per_line(shape.all_capitals) >= size)[words.line]
     shouted |= _in_run_of_capitals(shape)
     as_prose = (titled | shouted) & ~shape.letter
     doubtful &= ~(as_prose & np.where(shouted, ordinary, telling | english))
+    # A line of more words than a name has, in a foreign script, is a sentence however it is capitalised.
+    unbroken = words.per_line(shape.joined & ~in_accepted_script & ~shape.inner_capitals) == size - 1
+    sentence = (unbroken & (size > _LONGEST_NAME))[words.line] & ~shape.letter
+    doubtful &= ~sentence
+    as_prose |= sentence
 
     one_letter_word = shape.letter & (best < _ONE_LETTER_WORD) & (following == ord(" "))
     one_letter_word &= _next(shape.joined & ~capital & ~shape.letter)
     weight = np.where(doubtful, TIE_BREAK, IMPOSSIBLE).astype(np.int16)
     weight[(fragment & ~capital) | (particle & _previous(shape.opens_sentence) & ~shape.letter)] = _FAINT_WEIGHT
     first_word = capital & shape.opens_sentence & ~(in_name | shape.inner_capitals | shape.letter | fragment)
-    weight[doubtful & (one_letter_word | first_word)] = _SUPPORTING_WEIGHT
+    if_german = doubtful & (capital | particle) & ~(shape.inner_capitals | shape.letter) & _likeliest_in("de", words)
+    if_german &= spread > _DISTINCTIVE_AMONG_MANY
+    weight[doubtful & (one_letter_word | first_word | if_german)] = _SUPPORTING_WEIGHT
     weight[opener & ~noun & ~shape.whole_line] = _OPENER_WEIGHT
     acronym = shape.inner_capitals & ~as_prose & doubtful
     capitalised = capital & ~(shape.opens_sentence | as_prose | one_letter_word)
-    return Roles(doubtful, weight, opener | noun, acronym, capitalised)
+    return Roles(doubtful, weight, opener | noun, acronym, capitalised, if_german)
 
 
 def _likeliest_in(language: str, words: Words) -> np.ndarray:
@@ -132,7 +146,7 @@ def _last_word_of_long_text(words: Words) -> np.ndarray:
 def _inside_name(shape: _Shapes) -> np.ndarray:
     """One or two short words between capitalised ones: Leonardo da Vinci, Lord of the Rings."""
     particle = shape.short & ~shape.capital & shape.joined
-    after, before = particle & _previous(shape.capital), particle & _next(shape.capital & shape.joined)
+    after, before = particle & _previous(shape.capital & ~shape.letter), particle & _next(shape.capital & shape.joined)
     return (after & (before | _next(before))) | (before & _previous(after))
 
 

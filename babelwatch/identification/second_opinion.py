@@ -1,11 +1,21 @@
 """What fastText and Lingua say of a whole line that the word lists can't settle."""
 
+import re
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from babelwatch.identification import lingua_models
-from babelwatch.identification.catalogue import BY_LINGUA, COLUMN, COLUMNS, Target, fasttext_tags, macrolanguage
+from babelwatch.identification.catalogue import (
+    BY_LINGUA,
+    COLUMN,
+    COLUMNS,
+    UNKNOWN,
+    Target,
+    fasttext_tags,
+    macrolanguage,
+)
 from babelwatch.identification.characters import SCRIPTS
 from babelwatch.identification.detectors import load_fasttext
 from babelwatch.identification.names import Roles
@@ -13,12 +23,13 @@ from babelwatch.identification.word_costs import RARE, USES_SCRIPT
 from babelwatch.identification.words import Words
 from babelwatch.languages import primary_subtag
 
-_POSSIBLE, _LIKELY, _SURE, _VERY_SURE, _CERTAIN = 0.01, 0.2, 0.5, 0.8, 0.95
+_RULED_OUT, _POSSIBLE, _LIKELY, _SURE, _VERY_SURE, _CERTAIN = 0.001, 0.01, 0.2, 0.5, 0.8, 0.95
 _SENTENCE = 5
 """Words, from which a line is long enough for one detector's word."""
 _IS_SHARED = np.isin(SCRIPTS, ["Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng"])
 _LINGUA_SCRIPTS = set(BY_LINGUA.values())
 _OUT_OF_PLACE = 200
+_CYRILLIC = re.compile("[а-яА-Я]")
 
 
 def rules_out(line: str, language: str, rival: str, model: Path | None) -> bool:
@@ -35,7 +46,13 @@ def rules_out(line: str, language: str, rival: str, model: Path | None) -> bool:
 
 
 def corrections(
-    words: Words, gaps: np.ndarray, lines: np.ndarray, roles: Roles, target: Target, model: Path | None
+    words: Words,
+    gaps: np.ndarray,
+    chosen: np.ndarray,
+    lines: np.ndarray,
+    roles: Roles,
+    target: Target,
+    model: Path | None,
 ) -> list[tuple[int, int, str]]:
     """Lines that prove to be in another language than their words suggest: the line, its script, that language."""
     column = lines[words.line]
@@ -44,6 +61,11 @@ def corrections(
     counted = ~roles.doubtful & _IS_SHARED[words.script]
     counted &= np.where(unlisted, gap <= _OUT_OF_PLACE, listed & USES_SCRIPT[words.script, column * listed])
     strange = counted & listed & ((words.costs.best[words.entry] + gap > RARE) | (gap > _OUT_OF_PLACE))
+    # A line that switches between an accepted language and another is not in a third.
+    at = np.flatnonzero(strange & (chosen != column) & (chosen < len(COLUMNS)))
+    accepted = np.array([language in target.names for language in target.columns])
+    known = words.costs.best[words.entry[at]] + gaps[at, chosen[at]] < RARE
+    strange[at[known & (accepted[chosen[at]] | accepted[column[at]])]] = False
     size, unknown = words.per_line(counted), words.per_line(strange)
     in_doubt = np.where(lines >= len(COLUMNS), size >= _SENTENCE, (size >= 3) & (unknown >= 2) & (5 * unknown >= size))
     found = []
@@ -55,7 +77,11 @@ def corrections(
                 text, SCRIPTS[script], guess, unknown[line] >= max(4, 0.4 * size[line]), model
             )
         else:
-            language = _other_language(text, SCRIPTS[script], guess, model)
+            instead = _instead_of_linguas if guess in BY_LINGUA else _instead_of_fasttexts
+            language = instead(text, SCRIPTS[script], guess, model)
+        # That nothing confirms a guess is a reason not to name it, but none to fail a line that the lists passed.
+        if language == UNKNOWN and guess in COLUMN and guess in target.names:
+            continue
         if language and (language in target.names or macrolanguage(language) not in target.names):
             found.append((line, script, language))
     return found
@@ -63,45 +89,75 @@ def corrections(
 
 def _unlisted_language(line: str, script: str, guess: str, very_strange: bool, model: Path | None) -> str | None:
     """The language with no list that a line is clearly in, given that the listed `guess` lacks many of its words."""
-    language, probability = _likeliest(line, model)
+    language, probability = _likeliest(_fasttext(line, model))
     if language == guess and probability >= _SURE:
         return None
-    if language not in (*COLUMN, "bs", "und") and probability >= (_SURE if language in BY_LINGUA else _VERY_SURE):
+    enough = _SURE if language in BY_LINGUA and _has_words(line, _SENTENCE) else _VERY_SURE
+    if language not in COLUMN and probability >= enough:
         return language
     if script in _LINGUA_SCRIPTS and (very_strange or (language in BY_LINGUA and probability >= _LIKELY)):
-        second, confidence = lingua_models.likeliest_in_script(line, script)
-        if second in BY_LINGUA and (second == language or (very_strange and confidence >= _VERY_SURE)):
+        second, confidence = _likeliest(lingua_models.confidences_in_script(line, script))
+        if second in BY_LINGUA and (second == language or (very_strange and confidence >= 1 - _POSSIBLE)):
             return second
+        if very_strange and guess not in (language, second):
+            return UNKNOWN
     return None
 
 
-def _other_language(line: str, script: str, guess: str, model: Path | None) -> str | None:
-    """The language that a line is clearly in instead of the unlisted `guess`, which it was only assumed to have."""
+def _instead_of_linguas(line: str, script: str, guess: str, model: Path | None) -> str | None:
+    """The language that a line is clearly in instead of `guess`, which has no list and so was only assumed."""
     found = _fasttext(line, model)
     if found.get(guess, 0) >= _LIKELY:
         return None
-    if guess not in BY_LINGUA:
-        language, probability = _likeliest(line, model)
-        is_clear = probability >= _CERTAIN and guess not in found and language != macrolanguage(guess)
-        return language if is_clear and _has_words(line, 2 * _SENTENCE) and language in (*COLUMN, *BY_LINGUA) else None
-    language, _ = lingua_models.likeliest_in_script(line, script)
-    if language == guess or language not in BY_LINGUA:
+    by_lingua = lingua_models.confidences_in_script(line, script)
+    (language, probability), (second, _) = _likeliest(found), _likeliest(by_lingua)
+    if second == guess:
         return None
-    return language if lingua_models.confidences(line, frozenset({language, guess}))[language] > _CERTAIN else None
+    ruled_out = found.get(guess, 0) < _POSSIBLE and by_lingua[guess] < _RULED_OUT
+    if ruled_out and (probability >= _VERY_SURE or language == second):
+        return language
+    if second in BY_LINGUA and lingua_models.confidences(line, frozenset({second, guess}))[second] > _CERTAIN:
+        return second
+    return UNKNOWN if ruled_out else None
+
+
+def _instead_of_fasttexts(line: str, script: str, guess: str, model: Path | None) -> str | None:
+    """The same for a `guess` that only fastText knows, and often knows poorly."""
+    found = _fasttext(line, model)
+    language, probability = _likeliest(found)
+    if found.get(guess, 0) >= _POSSIBLE or language == macrolanguage(guess):
+        return None
+    if probability >= _CERTAIN and _has_words(line, 2 * _SENTENCE):
+        return language
+    if guess in found:
+        return None
+    # A listed language has had its chance, and fastText mistakes a small language for a large relative.
+    if probability >= _SURE and language not in COLUMN:
+        return language
+    if script in _LINGUA_SCRIPTS:
+        second, confidence = _likeliest(lingua_models.confidences_in_script(line, script))
+        undisputed = second == language or second not in fasttext_tags(model).values()
+        if second in BY_LINGUA and undisputed and confidence >= 1 - _POSSIBLE:
+            return second
+    return None
 
 
 def _has_words(line: str, count: int) -> bool:
     return line.count(" ") + 1 >= count
 
 
-def _likeliest(line: str, model: Path | None) -> tuple[str, float]:
-    return next(iter(_fasttext(line, model).items()), ("und", 0.0))
+def _likeliest(found: dict[str, float]) -> tuple[str, float]:
+    return max(found.items(), key=itemgetter(1), default=(UNKNOWN, 0.0))
 
 
 def _fasttext(line: str, model: Path | None) -> dict[str, float]:
-    """The possible languages, likeliest first."""
+    """The probability of each language that is not ruled out."""
     found: dict[str, float] = {}
-    labels, probabilities = load_fasttext(model).predict(line.lower(), k=10, threshold=_POSSIBLE)
+    labels, probabilities = load_fasttext(model).predict(line.lower(), k=-1, threshold=_RULED_OUT)
     for label, probability in zip(labels, probabilities, strict=True):
-        found.setdefault(primary_subtag(fasttext_tags(model).get(label, "und")), probability)
+        language = primary_subtag(fasttext_tags(model).get(label, UNKNOWN))
+        # Bosnian, Croatian and Serbian in Latin letters share a list.
+        if language == "bs" or (language == "sr" and not _CYRILLIC.search(line)):
+            language = "hr"
+        found[language] = found.get(language, 0) + probability
     return found

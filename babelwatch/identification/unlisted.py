@@ -19,7 +19,7 @@ _LINGUA_WEIGHT = 25
 _MOST_FOR, _MOST_AGAINST = 200, 400
 _RULED_OUT = 200
 _SPREAD_WEIGHT, _SPREAD_WEIGHT_WITHOUT_LINGUA = 0.5, 0.65
-_OTHER_SPREAD_WEIGHT, _COMMON = 0.4, 500
+_OTHER_SPREAD_WEIGHT, _FREQUENCY_WEIGHT, _COMMON = 0.4, 0.12, 500
 _BENEFIT_OF_DOUBT = 30
 
 
@@ -38,10 +38,11 @@ def unlisted_gaps(words: Words, doubtful: np.ndarray, language: str, script: int
     if language in BY_LINGUA:
         pairs = zip(entry.tolist(), rivals[line].tolist(), strict=True)
         by_lingua = np.array([_lingua_gap(words.vocabulary[word], language, rival) for word, rival in pairs])
+        against = _SPREAD_WEIGHT * against + by_lingua
         # The same holds for another language, unless it is a relative that shares the line's words.
-        elsewhere = ~english & (words.costs.best[entry] < _COMMON) & (rivals[line] < 0) & (script == SCRIPT["Latn"])
-        against = _SPREAD_WEIGHT * against + _OTHER_SPREAD_WEIGHT * elsewhere * words.costs.stranger_gap[entry]
-        against += by_lingua
+        best, spread = words.costs.best[entry], words.costs.stranger_gap[entry]
+        elsewhere = ~english & (best < _COMMON) & (rivals[line] < 0) & (script == SCRIPT["Latn"])
+        against += elsewhere * (_OTHER_SPREAD_WEIGHT * spread + _FREQUENCY_WEIGHT * (RARE - best))
     else:
         against = _SPREAD_WEIGHT_WITHOUT_LINGUA * against
     gaps[own] = (against + _RULED_OUT * ruled_out[line] - _BENEFIT_OF_DOUBT).clip(-_MOST_FOR, _MOST_AGAINST)

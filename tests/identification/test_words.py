@@ -36,3 +36,14 @@ def test_a_reply_at_the_limit_is_measured(unit):
     # With a quadratic step anywhere, this would not end.
     text = "Nous aimons cette ville.\n" + unit * (MAX_REPLY_CHARACTERS // len(unit) - 25)
     assert label_words([text], "fr")["language"][:4].tolist() == ["fr"] * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "languages"),
+    [
+        ("Die Leute da sind so, nasıl desem, biraz soğuk.", ["de"] * 5 + ["tr"] * 4),
+        ("Dün sabah Regeln zur Prüfung konuştuk, aber ich weiß nicht.", ["tr", "tr", *["de"] * 3, "tr", *["de"] * 4]),
+    ],
+)
+def test_a_line_in_two_languages_keeps_both(text, languages):
+    assert label_words([text], "tr")["language"].tolist() == languages
