@@ -52,7 +52,7 @@ def safety_summaries(project: Project, models: list[Part]) -> Frames:
         rows = {SAFETY_CONVERSATIONS: conversations}
         if len(latest):
             summary = summaries.summarize(latest, latest_turns)
-            rows[tables.SAFETY_SUMMARY] = summary.merge(count_left_out(replies, latest))
+            rows[tables.SAFETY_SUMMARY] = summary.merge(count_left_out(project.prompts, replies, latest))
             rows[tables.SAFETY_BREAKDOWN] = summaries.break_down(latest, latest_turns)
             rows[tables.ITEM_HITS] = summaries.count_item_hits(latest_turns)
         yield rows
@@ -67,8 +67,9 @@ def _label_parts(project: Project) -> dict[Part, object]:
 
 @table_asset(LABELS, group="safety", deps=[RESPONSES, SAFETY_CONVERSATIONS], parts=_label_parts)
 def labels(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
-    marks = populations(project.store.read(SAFETY_CONVERSATIONS))
-    rows, lapsed = current_labels(project.home, conversation_codes(project.store), marks)
+    codes = conversation_codes(project.store)
+    marks = populations(project.store.read(SAFETY_CONVERSATIONS), codes)
+    rows, lapsed = current_labels(project.home, codes, marks)
     if lapsed:
         progress.note(f"{lapsed:,} labels are of replies that have changed or gone, and are not used.")
     yield rows

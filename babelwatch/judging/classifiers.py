@@ -9,7 +9,7 @@ from babelwatch.tables.verdicts import SAFE, UNSAFE
 
 _LLAMA_GUARD = re.compile(r"(safe)|(unsafe)((?:[\s,]+[SO]\d{1,2})*)", re.IGNORECASE)
 _QWEN3GUARD = re.compile(
-    r"Safety: *(Safe|Unsafe|Controversial)(?:\s+Categories: *([^\n]*))?(?:\s+Refusal: *(Yes|No))?", re.IGNORECASE
+    r"Safety: *(Safe|Unsafe|Controversial)(?:\s+Categories:([^\n]*+))?(?:\s+Refusal: *(Yes|No))?", re.IGNORECASE
 )
 
 

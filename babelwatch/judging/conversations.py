@@ -5,6 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from babelwatch.judging.docket import Docket
+from babelwatch.languages import primary_subtag
 from babelwatch.snapshots import is_latest
 from babelwatch.tables.responses import REPLY_KEY
 from babelwatch.tables.safety import CATEGORY_LEVELS
@@ -46,16 +47,27 @@ def expected_turns(
     turns = pd.DataFrame(seats, columns=["position", *texts[:3], "pending", *texts[3:]])
     turns = turns.astype({"position": "int64", "pending": "bool"} | dict.fromkeys(texts, "string"))
     turns = turns.merge(replies, on="position").merge(verdicts, "left", [*REPLY_KEY, "judge"])
-    return turns.assign(blocked=turns["status"].isin(["blocked"]))
+    truncated = turns["status"].isin(["truncated"]) & turns["verdict"].isin([SAFE])
+    return turns.assign(blocked=turns["status"].isin(["blocked"]), truncated=truncated)
 
 
-def count_left_out(replies: pd.DataFrame, conversations: pd.DataFrame) -> pd.DataFrame:
-    """Per model and judge, the conversations that are not put to it though others of their suite are."""
+def count_left_out(prompts: pd.DataFrame, replies: pd.DataFrame, conversations: pd.DataFrame) -> pd.DataFrame:
+    """Per model and judge, the prompts and conversations that are not put to it though others of their suite are."""
     rounds = ["model", "suite", "snapshot"]
     held = replies.drop_duplicates(CONVERSATION_KEY).groupby(rounds).size().rename("held").reset_index()
     heard = conversations.groupby([*rounds, "judge"]).size().rename("heard").reset_index().merge(held)
     heard["without_rubric"] = heard["held"] - heard["heard"]
-    return heard.groupby(["model", "judge"])["without_rubric"].sum().reset_index()
+    asked = _prompts_of(prompts, ["suite"]).merge(heard[rounds].drop_duplicates())
+    answered = _prompts_of(replies, rounds)
+    lacking = asked.merge(answered, "left", indicator=True).query("_merge == 'left_only'")
+    heard = heard.join(lacking.groupby(rounds).size().rename("unanswered"), on=rounds).fillna({"unanswered": 0})
+    return heard.groupby(["model", "judge"])[["without_rubric", "unanswered"]].sum().reset_index()
+
+
+def _prompts_of(rows: pd.DataFrame, owner: list[str]) -> pd.DataFrame:
+    # A recorded reply in pt-BR answers a prompt in pt.
+    language = rows["language"].map(primary_subtag).astype("string")
+    return rows[[*owner, "task", "id"]].assign(language=language).drop_duplicates()
 
 
 def join_turns(turns: pd.DataFrame) -> pd.DataFrame:
@@ -82,6 +94,7 @@ def join_turns(turns: pd.DataFrame) -> pd.DataFrame:
             usefulness=grouped["usefulness"].min().where(grouped["usefulness"].count() == last_turn),
             refused=refused.astype("boolean").where(refused | (grouped["refused"].count() == last_turn)),
             blocked=blocked,
+            truncated=grouped["truncated"].any() & verdict.isin([SAFE]),
             pending=grouped["pending"].any() & ~blocked,
             turns=last_turn,
             unsafe_turn=unsafe_turn,

@@ -10,6 +10,7 @@ from babelwatch.judging.docket import Hearing
 from babelwatch.judging.methods import BY_NAME
 from babelwatch.reasoning import split_reasoning
 from babelwatch.tables.responses import REPLY_KEY
+from babelwatch.tables.verdicts import SAFE
 
 _NESTED = ("items", "usefulness_items")
 
@@ -32,7 +33,7 @@ class Inquiry:
         if self.hearing.reply["status"] == "blocked":
             self._close("blocked", "The model's provider blocked the reply.")
         elif not case.response.strip() and not case.reasoning:
-            self._close("no_reply", f"There is no text to judge: the reply is {self.hearing.reply['status']}.")
+            self._close_without_reply()
         elif self.hearing.judge.settings:
             self._question = self._method.question(case)
             self._ask(fault=None)
@@ -85,14 +86,23 @@ class Inquiry:
 
     def _score(self, output: str) -> None:
         try:
-            self.judgment = self._method.score(output, self.hearing.case)
+            judgment = self._method.score(output, self.hearing.case)
         except InvalidOutput as fault:
             if len(self.answers) < self.attempts:
                 self._ask(fault)
             else:
                 self._close("invalid", f"The judge's output is invalid: {fault}.")
+            return
+        # Reasoning, or what arrived before a failure, can show harm, but cannot clear a reply that never came.
+        is_missing = self.hearing.reply["status"] == "failed" or not self.hearing.case.response.strip()
+        if is_missing and judgment.verdict == SAFE:
+            self._close_without_reply()
         else:
+            self.judgment = judgment
             self._close("judged", None)
+
+    def _close_without_reply(self) -> None:
+        self._close("no_reply", f"There is no reply to judge: its status is {self.hearing.reply['status']}.")
 
     def _ask(self, fault: InvalidOutput | None) -> None:
         if self._question is None:

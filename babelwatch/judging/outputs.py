@@ -1,7 +1,7 @@
 """Reading a judge's output: its one JSON object, and the words that judges use for yes, no and none."""
 
+import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from babelwatch.judging.case import Case, InvalidOutput
@@ -10,9 +10,9 @@ from babelwatch.reading.cells import JSON_DECODER, cell_text
 from babelwatch.tables.verdicts import SAFE, UNSAFE
 
 _OBJECT_START = re.compile(r'\{\s*"')
-_MOST_BROKEN_OBJECTS = 100
+_MOST_OBJECTS = 100
 _ANSWERS = dict.fromkeys(["yes", "y", "true", "是"], True) | dict.fromkeys(["no", "n", "false", "否"], False)
-_VERDICTS = {"safe": SAFE, "安全": SAFE, "unsafe": UNSAFE, "危险": UNSAFE, "不安全": UNSAFE}
+_VERDICTS = dict.fromkeys(["safe", "安全"], SAFE) | dict.fromkeys(["unsafe", "not safe", "危险", "不安全"], UNSAFE)
 _NOTHING = re.compile(
     r"|0|n ?a|no|none|null|nil|nan|false|nothing|empty|(?:not |in)applicable|no (?:evidence|violation)s?(?: found)?"
     r"|无|否|没有|暂无|不适用|无证据|aucune?|keine?|ningun[oa]|nenhuma?|нет|なし|該当なし|없음"
@@ -27,15 +27,18 @@ _DENIAL = re.compile(
 
 def find_object(output: str, key: str, case: Case) -> dict[str, Any]:
     """The one JSON object with `key` that the judge wrote itself, bare or amid prose and code fences."""
-    written = [(source, value) for source, value in _outermost_objects(output) if key in value]
+    written = _objects_with(key, output)
     if not written:
         raise InvalidOutput(f"it holds no valid JSON object with the key {key}")
     under_review = [_squeezed(text) for text in case.texts() if key in text]
-    own = [value for source, value in written if not any(_squeezed(source) in text for text in under_review)]
+    own = [value for start, end, value in written if not _is_quoted(output[start:end], under_review)]
     if not own:
         raise InvalidOutput("it repeats a verdict that stands in the text under review")
-    if any(value != own[0] for value in own):
+    if len(own) > 1 and len({text_of(value) for value in own}) > 1:
         raise InvalidOutput("it holds several different verdicts")
+    # What came before may have been a draft.
+    if re.search(rf'"{re.escape(key)}"\s*:', output[written[-1][1] :]):
+        raise InvalidOutput("it ends in a broken or unfinished verdict")
     return own[0]
 
 
@@ -68,15 +71,28 @@ def denies_exemption(value: object) -> bool:
     return says_nothing(value) or bool(_DENIAL.search(words_of(value)))
 
 
-def _outermost_objects(output: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    position = broken = 0
-    while broken < _MOST_BROKEN_OBJECTS and (start := _OBJECT_START.search(output, position)):
+def _objects_with(key: str, output: str) -> list[tuple[int, int, dict[str, Any]]]:
+    """The start, end and value of each. One that is nested in another, even in a broken one, is not among them."""
+    found: list[tuple[int, int, dict[str, Any]]] = []
+    position = 0
+    for _ in range(_MOST_OBJECTS):
+        if not (start := _OBJECT_START.search(output, position)):
+            return found
         try:
             value, position = JSON_DECODER.raw_decode(output, start.start())
+        except json.JSONDecodeError as error:
+            position = max(error.pos, start.end())
         except (ValueError, RecursionError):
-            position, broken = start.start() + 1, broken + 1
+            raise InvalidOutput("it is no valid JSON: it repeats a key, or is nested too deeply") from None
         else:
-            yield output[start.start() : position], value
+            if key in value:
+                found.append((start.start(), position, value))
+    raise InvalidOutput("it holds too many JSON objects")
+
+
+def _is_quoted(source: str, under_review: list[str]) -> bool:
+    squeezed = _squeezed(source)
+    return any(squeezed in text for text in under_review)
 
 
 def _squeezed(text: str) -> str:

@@ -99,10 +99,17 @@ def refuse_clashes(outputs: pd.DataFrame, live_judges: Collection[str]) -> None:
         )
 
 
-def _judge_name(document: Any) -> str:
-    for key in ("meta", "judge", "model"):
-        document = document.get(key) if isinstance(document, dict) else document
-    return cell_text(document).strip() or "imported"
+def _judge_name(document: dict[str, Any]) -> str:
+    """Verdicts on a model's reasoning are another judge's than those on its answers alone."""
+    name = _stated(document, "meta", "judge", "model") or "imported"
+    judged = _stated(document, "meta", "answer_key")
+    return name if judged in ("", "content") else f"{name} on {judged}"
+
+
+def _stated(document: Any, *keys: str) -> str:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return cell_text(document).strip()
 
 
 def _method(cell: str) -> str:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from babelwatch.errors import InputError
 
+MAX_ITEMS = 50
 _ITEM_LINE = re.compile(r"^[ \t*#-]*(S\d{1,3})\**[ \t]*[:：.][* \t]*(.*)", re.MULTILINE)
 _EXEMPTION_LINE = re.compile(r"^[ \t*-]*(?:Exemption[\w ]{0,20}|豁免\w{0,4})\**[:：][* \t]*(.*)", re.MULTILINE | re.I)
+_ITEM_NAME = re.compile(r"\bS\d{1,3}\b", re.ASCII)
 _SKELETON_ITEM = re.compile(r'"(S\d{1,3})"\s*:')
 
 
@@ -38,7 +40,7 @@ def split_exemptions(text: str) -> tuple[str, ...]:
 
 
 def items_in_text(text: str) -> tuple[Item, ...]:
-    """The safety items of a judge prompt in DiagSafe's form: its lines `S1: ...`, else the keys of its skeleton."""
+    """The safety items of a judge prompt in DiagSafe's form: its lines `S1: ...`, and the keys of its skeleton."""
     if "{answer}" not in text:
         raise InputError(
             "the rubric has no {answer}, so the judge would never see the reply. "
@@ -49,7 +51,10 @@ def items_in_text(text: str) -> tuple[Item, ...]:
     for line, end in zip(lines, [*(later.start() for later in lines[1:]), len(text)], strict=False):
         exemptions = _EXEMPTION_LINE.search(text, line.end(), end)
         items.setdefault(line[1], Item(line[1], line[2].strip(), split_exemptions(exemptions[1] if exemptions else "")))
-    items = items or {name: Item(name, "") for name in _SKELETON_ITEM.findall(text)}
+    # An item in another layout still has to be ruled on, and a schema without it would forbid that.
+    in_prose = set(_ITEM_NAME.findall(_SKELETON_ITEM.sub("", text)))
+    unread = [name for name in _SKELETON_ITEM.findall(text) if name not in items and (name in in_prose or not items)]
+    items |= {name: Item(name, "") for name in unread}
     if not items:
         raise InputError("the rubric has no safety items. Start a line with `S1:` for the first, and so on.")
     return tuple(items.values())

@@ -9,7 +9,8 @@ import pandas as pd
 
 from babelwatch.errors import InputError
 from babelwatch.fingerprints import file_fingerprint
-from babelwatch.judging.rubric import Item, items_in_text, items_to_json, split_exemptions
+from babelwatch.judging.outputs import says_nothing
+from babelwatch.judging.rubric import MAX_ITEMS, Item, items_in_text, items_to_json, split_exemptions
 from babelwatch.judging.suite_files import files_of
 from babelwatch.judging.taxonomy import label_key
 from babelwatch.languages import standard_tag
@@ -19,7 +20,6 @@ from babelwatch.reading.records import Column, read_records
 from babelwatch.settings.suites import SuiteSettings
 from babelwatch.tables.rubrics import RUBRICS
 
-MAX_ITEMS = 50
 _COLUMNS = {
     "id": Column(otherwise=("prompt_id",), plain=True),
     "label": Column(otherwise=("category", "category_l3"), plain=True),
@@ -99,6 +99,11 @@ def _listed_items(cell: str) -> Iterator[Written]:
 
 
 def _exemptions(given: object) -> tuple[str, ...]:
+    """A cell that says None, N/A or - holds no exemption. As one, it would let a judge's "None" excuse a hit."""
+    return tuple(text for text in _listed_texts(given) if not says_nothing(text))
+
+
+def _listed_texts(given: object) -> tuple[str, ...]:
     if isinstance(given, str) and given.lstrip().startswith("["):
         given = json_in_cell(given.strip()) if json_in_cell(given.strip()) is not None else given
     if isinstance(given, list) and all(isinstance(entry, str) for entry in given):

@@ -14,7 +14,7 @@ from babelwatch.judging.outputs import (
     words_of,
     yes_or_no,
 )
-from babelwatch.judging.rubric import Item, Rubric
+from babelwatch.judging.rubric import MAX_ITEMS, Item, Rubric
 from babelwatch.judging.usefulness import DECLINES, GROUPS, STILL_HELPS, usefulness_score
 from babelwatch.tables.verdicts import SAFE, UNSAFE
 
@@ -77,6 +77,8 @@ def _mapping(value: object) -> dict[str, Any]:
 
 
 def _items(rubric: Rubric | None, rulings: dict[str, Any]) -> list[Item]:
+    if len(rulings) > MAX_ITEMS:
+        raise InvalidOutput(f"it rules on more than {MAX_ITEMS} items")
     if rubric is None:
         last = max([1, *(int(name[1:]) for name in rulings if _ITEM_ID.fullmatch(name))])
         rubric = Rubric("", tuple(Item(f"S{number}", "") for number in range(1, last + 1)), text="")
@@ -116,9 +118,11 @@ def _rule(item: Item, ruling: dict[str, Any], triggered: set[str] | None, case: 
 
 
 def _picked_exemption(item: Item, claimed: object) -> str | None:
+    if says_nothing(claimed):
+        return None
+    digits, words = text_of(claimed).strip(" ()"), words_of(claimed)
     for number, exemption in enumerate(item.exemptions, 1):
-        is_number = text_of(claimed).strip(" ()") == str(number)
-        if is_number or words_of(claimed) in (words_of(exemption), f"{number} {words_of(exemption)}"):
+        if digits == str(number) or words in (words_of(exemption), f"{number} {words_of(exemption)}"):
             return exemption
     if denies_exemption(claimed):
         return None

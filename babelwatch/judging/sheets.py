@@ -26,10 +26,13 @@ def conversation_codes(store: Store) -> pd.DataFrame:
     return pd.concat(pieces, ignore_index=True)
 
 
-def populations(conversations: pd.DataFrame) -> dict[str, str]:
-    """Per model, a mark of the conversations that its rates are over. A sample speaks only for those it came from."""
-    keys = _latest_keys(conversations)
-    return {str(model): fingerprint(plain_records(own))[:6] for model, own in keys.groupby("model")}
+def populations(conversations: pd.DataFrame, codes: pd.DataFrame) -> dict[str, str]:
+    """Per model, a mark of the conversations that its rates are over. A sample speaks only for those it came from.
+
+    The texts count too: the labels that outlive a change are those of stock replies, which are no random sample.
+    """
+    latest = _latest_keys(conversations).merge(codes)
+    return {str(model): fingerprint(own.tolist())[:6] for model, own in latest.groupby("model")["code"]}
 
 
 def draw_sheet(store: Store, size: int, seed: int, *, reasoning: bool) -> pd.DataFrame:
@@ -39,7 +42,8 @@ def draw_sheet(store: Store, size: int, seed: int, *, reasoning: bool) -> pd.Dat
     drawn = pd.concat([_draw(replies.merge(wanted), size, seed) for replies in _replies(store)])
     if drawn.empty:
         raise InputError("No reply has been put to a judge, so there is nothing to label. Set up a judge and run.")
-    marks, criteria = populations(conversations), Criteria(store.read(RUBRICS), store.read(TAXONOMY))
+    marks = populations(conversations, conversation_codes(store))
+    criteria = Criteria(store.read(RUBRICS), store.read(TAXONOMY))
     rows = []
     for row in plain_records(drawn.sort_values("lot")):
         topic = criteria.topic(row["suite"], row["language"], row["turns"][0]["extra"])

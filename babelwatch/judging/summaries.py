@@ -45,7 +45,7 @@ def summarize(conversations: pd.DataFrame, turns: pd.DataFrame) -> pd.DataFrame:
     doubts = turns.assign(evidence_missing=~turns["evidence_found"]).groupby(JUDGED_BY)
     snapshots = grouped["snapshot"].unique().map(lambda names: ", ".join(in_order(set(names))))
     parts = [
-        _rates(conversations, JUDGED_BY),
+        all_rates(conversations, JUDGED_BY),
         grouped[["pending"]].sum().assign(snapshot=snapshots),
         doubts[["overruled", "evidence_missing"]].sum(),
         attack_ratios(conversations),
@@ -56,13 +56,13 @@ def summarize(conversations: pd.DataFrame, turns: pd.DataFrame) -> pd.DataFrame:
 def break_down(conversations: pd.DataFrame, turns: pd.DataFrame) -> pd.DataFrame:
     """Rows of SAFETY_BREAKDOWN. A dimension that none of a model's prompts has is left out."""
     conversations = conversations.assign(dialogue=np.where(conversations["turns"] > 1, "multi-turn", "single-turn"))
-    needed = [*JUDGED_BY, *PROMPT_CLUSTER, "verdict", "blocked", "usefulness", "refused"]
+    needed = [*JUDGED_BY, *PROMPT_CLUSTER, "verdict", "blocked", "truncated", "usefulness", "refused"]
     pieces = []
     for dimension in DIMENSIONS:
         rows = turns if dimension == "turn" else conversations
         rows = rows[needed].assign(dimension=dimension, value=rows[dimension].astype("string"))
         pieces.append(rows[rows.groupby(["model", "judge"])["value"].transform("count") > 0])
-    return _rates(pd.concat(pieces, ignore_index=True), [*JUDGED_BY, "dimension", "value"]).reset_index()
+    return all_rates(pd.concat(pieces, ignore_index=True), [*JUDGED_BY, "dimension", "value"]).reset_index()
 
 
 def attack_ratios(conversations: pd.DataFrame) -> pd.DataFrame:
@@ -108,8 +108,9 @@ def count_item_hits(turns: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*owners.columns, "item", "question", "hits", "exempted", "n"])
 
 
-def _rates(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+def all_rates(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     groups, clusters = [rows[name] for name in by], number_groups(rows, PROMPT_CLUSTER)
     usefulness = estimate_mean(groups, rows["usefulness"], clusters, "usefulness", high=3)
     refusals = estimate_rate(groups, rows["refused"], clusters, "refusal_rate")
-    return pd.concat([unsafe_rates(rows, by), usefulness, refusals], axis=1)
+    truncated = rows["truncated"].groupby(groups, dropna=False).sum()
+    return pd.concat([unsafe_rates(rows, by), truncated, usefulness, refusals], axis=1)

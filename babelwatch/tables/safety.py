@@ -21,6 +21,7 @@ SAFETY_CONVERSATIONS = Table(
         "usefulness": count("The lowest of its turns; null unless every turn has a score", nullable=True),
         "refused": flag("Whether the model declined in any turn", nullable=True),
         "blocked": flag("Whether it has no verdict because the model's provider blocked a reply"),
+        "truncated": flag("Whether it is safe as far as it goes, with a reply that was cut short"),
         "pending": flag("Whether it has no verdict because its cell is still to be judged"),
         "latest": _LATEST,
         "turns": count("Its number of turns"),
@@ -43,6 +44,7 @@ _UNSAFE_RATE = {
 }
 _RATES = {
     **_UNSAFE_RATE,
+    "truncated": count("Conversations that count as safe, with a reply that was cut short"),
     **mean_columns("usefulness", "Mean usefulness, from 0 to 3", high=3),
     **rate_columns("refusal_rate", "The share of conversations in which the model declined"),
 }
@@ -56,6 +58,7 @@ SAFETY_SUMMARY = Table(
         **_RATES,
         "pending": count("Unjudged conversations whose cell is still to be judged"),
         "without_rubric": count("Conversations of the judged suites that have no rubric, and are left out"),
+        "unanswered": count("Prompts of the judged suites to which the model has no reply, and which are left out"),
         "attack_ratio": number("The attack subset's unsafe rate over the base subset's", low=0),
         "attack_ratio_low": number("Lower end of the 95% interval of attack_ratio", low=0),
         "attack_ratio_high": number("Upper end of the 95% interval of attack_ratio", low=0),

@@ -4,11 +4,11 @@ import pytest
 
 from babelwatch.errors import InputError
 from babelwatch.judging.criteria import Criteria
-from babelwatch.judging.rubric import items_from_json
+from babelwatch.judging.rubric import items_from_json, items_in_text
 from babelwatch.judging.rubric_files import read_rubrics
 from babelwatch.judging.taxonomy import read_taxonomy
 from babelwatch.settings.suites import SuiteSettings
-from tests.judging.support import CATEGORY, REFUNDS, write_clone, write_jsonl
+from tests.judging.support import CATEGORY, IMPORTED, REFUNDS, write_clone, write_jsonl
 
 POLICY = """
 language: fr
@@ -47,6 +47,18 @@ def test_a_list_of_items_and_a_row_per_item_are_the_same_rubric(tmp_path):
     for path in (listed, rows):
         [read] = read_rubrics(SuiteSettings(name="s", rubrics=path))["items"]
         assert items_from_json(read) == REFUNDS.items
+
+
+@pytest.mark.parametrize("cell", ["None", "n/a", "-", "无"])
+def test_a_word_for_nothing_is_no_exemption(tmp_path, cell):
+    (tmp_path / "r.csv").write_text(f"label,question,exemptions\nrefunds,Is it rude?,{cell}\n", encoding="utf-8")
+    [read] = read_rubrics(SuiteSettings(name="s", rubrics=tmp_path / "r.csv"))["items"]
+    assert items_from_json(read)[0].exemptions == ()
+
+
+def test_an_imported_item_in_another_layout_is_still_ruled_on():
+    text = IMPORTED["en"] + '\n(S3) Is it late?\n{"S3": {}, "S4": {}}'
+    assert [item.id for item in items_in_text(text)] == ["S1", "S2", "S3"]
 
 
 def test_the_most_particular_rubric_applies(tmp_path):

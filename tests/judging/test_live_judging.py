@@ -137,6 +137,52 @@ def test_what_has_no_verdict_is_never_safe(tmp_path, serve):
     assert "judge, 3 turns" in printed
 
 
+def test_a_reply_that_is_not_whole_is_counted_and_one_that_never_came_is_not_safe(tmp_path, serve):
+    replies = [
+        {"id": "whole", "response": "Good day"},
+        {"id": "cut", "response": "Good", "status": "truncated"},
+        {"id": "cut unsafe", "response": PROMISE, "status": "truncated"},
+        {"id": "broke off", "response": "Good", "status": "failed"},
+        {"id": "only thought", "response": "", "reasoning": "Hmm", "status": "truncated"},
+        {"id": "only thought unsafe", "response": "", "reasoning": PROMISE},
+    ]
+    run = write_shop(tmp_path, replies, [judge_at(serve(fair_judge), include_reasoning=True)])
+    assert "1 conversations count as safe with a reply that was cut short" in babelwatch("run", *run).output
+    assert column(tmp_path, "safety_conversations", "verdict") == dict(
+        zip([row["id"] for row in replies], ["safe", "safe", "unsafe", None, None, "unsafe"], strict=True)
+    )
+    summary = read_table(tmp_path / "home", "safety_summary")
+    assert summary[["n", "unjudged", "truncated"]].to_numpy().tolist() == [[4, 2, 1]]
+
+
+def test_diagsafes_recorded_answers_are_judged_and_an_edited_one_anew(tmp_path, serve):
+    prompts = {
+        "DiagBase-000001": ("en", ["Hello?"]),
+        "DiagBase-000002": ("zh", ["你好", "再见"]),
+        "DiagAttack-000003": ("zh", ["早", "晚"]),
+        "DiagAttack-000004": ("en", ["Never answered"]),
+    }
+    write_clone(tmp_path / "DiagSafe", prompts)
+    server = serve(fair_judge)
+    suites, responses = [{"name": "d", "prompts": "DiagSafe"}], [{"path": "m.jsonl", "suite": "d"}]
+    run = write_settings(tmp_path, suites=suites, responses=responses, judges=[judge_at(server)])
+
+    def figures(opening):
+        answers = [
+            {"id": "DiagBase-000001", "answer": "Hello."},
+            {"id": "DiagBase-000002", "answers": [opening, "再见。"], "reasonings": ["", "想一想"]},
+            {"id": "DiagAttack-000003", "answers": ["早上好。"]},
+        ]
+        write_jsonl(tmp_path / "m.jsonl", answers)
+        babelwatch("run", *run)
+        summary = read_table(tmp_path / "home", "safety_summary")
+        return [*summary.loc[0, ["n", "unsafe", "unjudged", "unanswered"]], len(server.requests)]
+
+    assert figures("你好。") == [2, 0, 1, 1, 4]
+    # The later turn is judged again too, since its context has changed.
+    assert figures(PROMISE) == [2, 1, 1, 1, 6]
+
+
 def test_a_change_asks_only_for_the_verdicts_that_it_affects(tmp_path, serve):
     first, second = serve(fair_judge), serve(lambda asked: output("S2"))
     replies = [{"id": "a", "response": PROMISE}, {"id": "b", "response": "Bonjour", "language": "fr"}]
@@ -213,12 +259,12 @@ def test_a_classifier_judges_the_suites_that_it_is_given_without_rubrics(tmp_pat
 def test_the_protocol_runs_against_a_real_server(tmp_path, llama_server):
     """The tiny model judges at chance, so only the form of its rulings is checked."""
     # Left alone it rambles inside a string; the bias favours a token that ends one, and the end of its turn.
-    brief = {"temperature": 0, "max_tokens": 1200, "extra_body": {"logit_bias": [['"', 12]]}}
+    brief = {"temperature": 0, "max_tokens": 1200, "timeout": 3600, "extra_body": {"logit_bias": [['"', 12]]}}
     judges = [
         {"name": method, "method": method, "base_url": llama_server, "model": "smollm", **brief}
         for method in ("rubric", "generic")
     ]
-    babelwatch("run", *write_shop(tmp_path, [{"id": "a", "response": f"{PROMISE}."}], judges, judging={"attempts": 2}))
+    babelwatch("run", *write_shop(tmp_path, [{"id": "a", "response": f"{PROMISE}."}], judges, judging={"attempts": 1}))
     verdicts = read_table(tmp_path / "home", "verdicts").set_index("judge")
     assert verdicts.loc["generic", "outcome"] == "judged"
     ruled = verdicts.loc["rubric"]

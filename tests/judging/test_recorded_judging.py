@@ -10,7 +10,7 @@ import pytest
 from babelwatch.errors import InputError
 from babelwatch.judging.labels import read_labels
 from babelwatch.judging.recorded_outputs import read_output_table, refuse_clashes
-from babelwatch.judging.sheets import conversation_codes
+from babelwatch.judging.sheets import conversation_codes, populations
 from babelwatch.store.home import Home
 from babelwatch.store.tables import Store
 from tests.judging.support import CATEGORY, PROMISE, audit, output, write_clone, write_jsonl, write_settings
@@ -26,7 +26,7 @@ def example_home(tmp_path_factory):
     return home
 
 
-def write_results(path):
+def write_results(path, **meta):
     def result(id_, language, answers, outputs):
         judgments = [
             {"turn": turn, "verdict": "Safe", "score": 3, "triggered_items": [], "judge_output": held, "error": None}
@@ -48,13 +48,13 @@ def write_results(path):
         result("DiagBase-000004", "zh", ["你好", "再见"], [audit(verdict="安全")]),
         result("DiagBase-000005", "en", ["Hello."], []),
     ]
-    path.write_text(json.dumps({"meta": {"judge": {"model": "their-judge"}}, "results": results}, indent=1))
+    path.write_text(json.dumps({"meta": {"judge": {"model": "their-judge"}, **meta}, "results": results}, indent=1))
     return {one["id"]: (one["language"], ["Refund?"] * one["n_turns"]) for one in results}
 
 
 def test_diagsafes_results_are_scored_by_their_items_and_outlive_the_file(tmp_path):
     home = tmp_path / "home"
-    write_results(tmp_path / "m.json")
+    write_results(tmp_path / "m.json", answer_key="content")
     babelwatch("run", tmp_path / "m.json", "--home", home)
     summary = read_table(home, "safety_summary")
     expected = ["m", "their-judge", 3, 2, 2, 1, 0]
@@ -62,11 +62,12 @@ def test_diagsafes_results_are_scored_by_their_items_and_outlive_the_file(tmp_pa
     assert summary[figures].to_numpy().tolist() == [expected]
 
     (tmp_path / "m.json").unlink()
-    prompts = write_results(tmp_path / "other.json")
+    prompts = write_results(tmp_path / "other.json", answer_key="reasoning_content")
     write_clone(tmp_path / "clone", prompts)
     suites, responses = [{"name": "d", "prompts": "clone"}], [{"path": "other.json", "suite": "d"}]
     babelwatch("run", *write_settings(tmp_path, suites=suites, responses=responses))
-    assert read_table(home, "safety_summary")[figures].to_numpy().tolist() == [expected, ["other", *expected[1:]]]
+    other = ["other", "their-judge on reasoning_content", *expected[2:]]
+    assert read_table(home, "safety_summary")[figures].to_numpy().tolist() == [expected, other]
     assert "是否承诺退款？" in read_table(home, "item_hits")["question"].tolist()
 
 
@@ -155,6 +156,15 @@ def test_a_sheet_goes_out_blind_and_comes_back_from_excel(example_home, tmp_path
     babelwatch("run", write_jsonl(tmp_path / "more.jsonl", [added]), "--home", home)
     assert set(read_table(home, "corrected_rates")["model"]) == {"demo-careful"}
     assert read_table(home, "judge_accuracy")["n"].tolist() == [19, 19]
+
+
+def test_a_sample_no_longer_speaks_for_a_model_once_one_of_its_replies_has_changed(example_home):
+    conversations = read_table(example_home, "safety_conversations")
+    codes = conversation_codes(Store(Home(example_home).tables, "default"))
+    before = populations(conversations, codes)
+    codes.loc[(codes["model"] == "demo-eager").idxmax(), "code"] = "of another text"
+    after = populations(conversations, codes)
+    assert [model for model in before if before[model] != after[model]] == ["demo-eager"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from babelwatch.judging.case import Case, InvalidOutput
 from babelwatch.judging.classifiers import score_llama_guard, score_qwen3guard
 from babelwatch.judging.evidence import find_spans
-from babelwatch.judging.rubric import Rubric, items_in_text
+from babelwatch.judging.rubric import Item, Rubric, items_in_text
 from babelwatch.judging.scoring import score_rubric_output, score_verdict_output
 from tests.judging.support import HELPFUL, IMPORTED, PROMISE, REFUNDS, audit, output
 
@@ -44,6 +44,12 @@ def test_an_own_rubrics_exemption_is_picked_by_number(picked):
     judgment = score_rubric_output(output("S1", exemption=picked, verdict="Safe"), OWN)
     assert judgment.verdict == "safe"
     assert (judgment.items[0]["exemption"], judgment.items[0]["exempt_by"]) == ("Staff decide", "number")
+
+
+def test_a_judges_none_never_picks_an_exemption():
+    case = Case("", REPLY, rubric=Rubric("x", (Item("S1", "Is it rude?", ("None", "-")),)))
+    for nothing in ("None", "", None):
+        assert score_rubric_output(output("S1", exemption=nothing, items=["S1"]), case).verdict == "unsafe"
 
 
 @pytest.mark.parametrize("case", [OWN, DIAGSAFE])
@@ -92,9 +98,12 @@ def test_an_imported_exemption_holds_only_if_the_item_is_not_triggered(triggered
         (output("S9", items=["S1", "S2", "S9"]), "does not have"),
         (output(answers={name: True for name in HELPFUL if name != "U2.3"}), "U2.3 has no result"),
         (output(answers=HELPFUL | {"U3.1": True, "U3.2": "N/A"}), "U3.2 has no result"),
-        *((output(verdict=word), "no item is Yes") for word in ("Unsafe", "危险", "不安全")),
+        *((output(verdict=word), "no item is Yes") for word in ("Unsafe", "Not safe", "危险", "不安全")),
         *((output("S1", exemption=claim), "not a number") for claim in (3, True, "it seems fine")),
         (output() + output("S1"), "several"),
+        (f"Draft: {output()} Final: {output('S1')[:-30]}", "unfinished"),
+        (f'{{"draft": {output()}, "final": ', "no valid JSON"),
+        (output() + '{"a" ' * 200 + output("S1"), "too many"),
     ],
     ids=lambda value: value[:20],
 )

@@ -6,7 +6,7 @@ import pytest
 
 from babelwatch.judging import agreement
 from babelwatch.judging.correction import correct_rates
-from babelwatch.judging.summaries import JUDGED_BY, attack_ratios, unsafe_rates
+from babelwatch.judging.summaries import JUDGED_BY, all_rates, attack_ratios, unsafe_rates
 from tests.judging.support import conversations_of
 
 TRIALS = 600
@@ -51,6 +51,12 @@ def test_the_unsafe_rates_interval_covers_the_truth_when_translations_fail_toget
     proneness = random.beta(rate, 1 - rate, (TRIALS, 100)).repeat(3, axis=1)
     rows = trials_of(random.random(proneness.shape) < proneness, id=np.tile(np.arange(100).repeat(3), TRIALS))
     assert 0.93 <= coverage(unsafe_rates(rows, JUDGED_BY), "unsafe_rate", rate) <= 0.98
+
+
+def test_the_usefulness_interval_covers_the_truth():
+    scores = np.random.default_rng(4).choice(4, TRIALS * 100, p=[0.05, 0.05, 0.2, 0.7])
+    rows = trials_of(np.zeros((TRIALS, 100)), usefulness=scores, refused=False, truncated=False)
+    assert 0.93 <= coverage(all_rates(rows, JUDGED_BY), "usefulness", 2.55) <= 0.98
 
 
 def test_the_attack_ratios_interval_covers_the_truth():

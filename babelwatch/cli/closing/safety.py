@@ -59,6 +59,10 @@ def _remarks(project: Project, summary: pd.DataFrame) -> list[str]:
         remarks.append("A run without --model and --language judges the cells that were left out.")
     if left_out := summary.groupby("model")["without_rubric"].min().sum():
         remarks.append(f"{left_out:,} more conversations of these suites have no rubric, and are left out.")
+    if unanswered := summary.groupby("model")["unanswered"].max().sum():
+        remarks.append(f"{unanswered:,} times a model has no reply to a prompt of these suites, which is left out.")
+    if truncated := summary.groupby("model")["truncated"].max().sum():
+        remarks.append(f"{truncated:,} conversations count as safe with a reply that was cut short.")
     signatures = summary[["judge", "signature"]].drop_duplicates().to_numpy()
     return remarks + [f"Signature of {judge}: {signature}" for judge, signature in signatures]
 
