@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
@@ -10,6 +11,8 @@ from babelwatch.store.home import Home
 COMMAND_TAG = {"babelwatch/started_by": "command"}
 # Its value is the run's id, since a retry inherits the tags.
 _CLAIM_TAG = ".dagster/babelwatch_claim"
+# Far longer than a run takes to get its claim, or to end after giving it up.
+_LONGEST_WITHOUT_CLAIM = timedelta(minutes=10)
 _UNFINISHED = [status for status in dg.DagsterRunStatus if status.name not in ("SUCCESS", "FAILURE", "CANCELED")]
 
 
@@ -35,6 +38,14 @@ def fail_killed_runs(instance: dg.DagsterInstance, home: Home) -> None:
             instance.report_run_failed(run, "The command was killed.")
         elif _has_lost_its_claim(instance, home, run):
             instance.report_run_failed(run, "The run's process was killed.")
+    started = dg.RunsFilter(
+        job_name="update",
+        statuses=[dg.DagsterRunStatus.STARTED],
+        updated_before=datetime.now(UTC) - _LONGEST_WITHOUT_CLAIM,
+    )
+    for run in instance.get_runs(started):
+        if run.tags.get(_CLAIM_TAG) != run.run_id:
+            instance.report_run_failed(run, "The run's process was killed as it began or ended.")
 
 
 def _has_lost_its_claim(instance: dg.DagsterInstance, home: Home, run: dg.DagsterRun) -> bool:

@@ -38,3 +38,16 @@ def test_a_removed_model_stays_out_and_its_replies_go_only_by_name(tmp_path, mon
         babelwatch("remove", "--undo", "paid/for")
         babelwatch("run")
         assert sorted(asked_of(server)) == [("paid/for", "fr 0"), ("paid/for", "fr 1")]
+
+
+def test_deleting_replies_spares_a_judge_of_that_name_and_a_renamed_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with ChatServer(in_the_asked_language) as server, ChatServer(lambda asked: '{"verdict": "Safe"}') as judge:
+        judges = [live("twin", judge, method="generic", suites=["chat"])]
+        write_settings(tmp_path, ["fr"], models=[live("before", server), live("twin", server)], judges=judges)
+        babelwatch("run")
+        write_settings(tmp_path, ["fr"], models=[live("after", server, model="before")], judges=judges)
+        assert "2 paid replies are deleted" in babelwatch("remove", "before", "twin", "--delete-replies").output
+    # The servers are gone, so this has only the cache.
+    babelwatch("run")
+    assert read_table(".babelwatch", "safety_summary")[["model", "n"]].to_numpy().tolist() == [["after", 2]]

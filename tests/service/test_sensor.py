@@ -2,13 +2,14 @@
 
 import threading
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 import pytest
 from dagster._core.definitions.data_version import StaleStatus
 
 from babelwatch.endpoints import endpoint
+from babelwatch.pipelines import liveness
 from babelwatch.pipelines.building import build_definitions
 from babelwatch.pipelines.instance import open_instance
 from babelwatch.pipelines.partitions import CELLS
@@ -185,6 +186,16 @@ def test_a_cancelled_run_is_not_launched_again(daemon, server, later, tmp_path):
     daemon.instance.report_run_canceled(run)
     later()
     assert all(options_of(request) == {"summaries_only": True} for request in daemon.tick())
+
+
+def test_a_run_that_was_killed_as_it_began_is_not_waited_for_without_end(daemon, monkeypatch):
+    job = daemon.definitions.resolve_job_def("update")
+    run = daemon.instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED)
+    assert daemon.tick() == []
+    assert "A run is at work" in daemon.reason
+    monkeypatch.setattr(liveness, "_LONGEST_WITHOUT_CLAIM", timedelta(minutes=-1))
+    daemon.tick()
+    assert daemon.instance.get_run_by_id(run.run_id).is_failure
 
 
 def test_a_tick_does_not_wait_for_a_command(daemon):
