@@ -1,6 +1,7 @@
 """The one place that maps language codes between the detectors and the similarity sources."""
 
 import csv
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,6 @@ import langcodes
 from langcodes.data_dicts import NORMALIZED_MACROLANGUAGES
 
 from babelwatch.errors import InputError
-from babelwatch.identification import catalogue
 from babelwatch.identification.detectors import package_folder
 from babelwatch.languages import primary_subtag, standard_tag
 
@@ -20,6 +20,7 @@ Entry = tuple[Key, Iterable[str], float]
 
 UNKNOWN = "und"
 
+_GLOTTOCODE = re.compile("[a-z0-9]{4}[0-9]{4}")
 # Codes that sources use for the same language, and that the registry of tags does not give.
 _ALSO_CODED = {"fil": ("tgl",), "no": ("nob",), "ms": ("zlm",)}
 # Where a source lacks a written standard, the language that it is a standard of stands in.
@@ -41,6 +42,8 @@ def label_of(code: str) -> str:
 @cache
 def detector_languages() -> frozenset[str]:
     """Every label that the bundled detectors can give."""
+    from babelwatch.identification import catalogue
+
     by_fasttext = map(primary_subtag, catalogue.fasttext_tags(None).values())
     return frozenset([*by_fasttext, *catalogue.COLUMNS, *catalogue.BY_LINGUA, "no", "bs"])
 
@@ -52,7 +55,7 @@ def wiktionary_code(code: str) -> str:
 def code_of_name(written: str) -> str | None:
     """The code of a language as a user's file names it: by tag, ISO code, Glottocode or name. None if unknown."""
     name = written.strip().lower()
-    if name in _glottocodes() or name in _known_glottocodes():
+    if name in _glottocodes() or _GLOTTOCODE.fullmatch(name):
         return name
     try:
         return _alpha3(label_of(written))
@@ -105,11 +108,6 @@ def _with_glottocodes(codes: list[str]) -> list[str]:
 @cache
 def _glottocodes() -> dict[str, str]:
     return {row[0]: row[1] for row in _urielplus_rows("uriel_glottocode_map.csv")}
-
-
-@cache
-def _known_glottocodes() -> frozenset[str]:
-    return frozenset(filter(None, _glottocodes().values()))
 
 
 @cache

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from babelwatch.errors import InputError
+from babelwatch.reading.columns import shown
 from babelwatch.reading.formats.lines import read_lines
 from babelwatch.reading.records import Column, Records, read_records
 from babelwatch.typology.cells import number_in_cell
@@ -15,6 +16,7 @@ from babelwatch.typology.codes import choose_entries, code_of_name
 from babelwatch.typology.measures import cosine
 from babelwatch.typology.square import from_pairs, square
 
+_NUMBER = r"\s*\d*[.,]?\d+\s*"
 _COLUMNS = {
     "language": Column(["lang", "expected", "language1", "lang1"], plain=True),
     "other": Column(["found", "language2", "lang2"], plain=True),
@@ -48,13 +50,13 @@ def vector_similarity(path: Path, languages: Sequence[str]) -> pd.DataFrame:
 def matrix_similarity(path: Path, languages: Sequence[str]) -> pd.DataFrame:
     """A table of pairs, or a grid with languages down its first column and along its header."""
     records = read_records(path, _COLUMNS)
-    pairs = _listed_pairs(records) if "other" in records.rows else _grid_pairs(records)
+    written = (_listed_pairs(records) if "other" in records.rows else _grid_pairs(records)).dropna()
     # A file may write one language in two ways, as fr and French.
-    codes = {name: code_of_name(name) for name in {*pairs["language"], *pairs["other"]}}
-    pairs = pairs.assign(language=pairs["language"].map(codes), other=pairs["other"].map(codes))
-    pairs = pairs.dropna().drop_duplicates(["language", "other", "value"])
+    codes = _codes(records, written)
+    pairs = written.assign(language=written["language"].map(codes), other=written["other"].map(codes))
+    pairs = pairs.drop_duplicates(["language", "other", "value"])
     if (twice := pairs.duplicated(["language", "other"])).any():
-        row, language, other, _ = pairs[twice].iloc[0]
+        row, language, other, _ = written.loc[twice.idxmax()]
         raise records.error(row, f"{language} and {other} already have another similarity. Keep one.")
     given = from_pairs(pairs)
     values = given.fillna(given.T).to_numpy(copy=True)
@@ -65,6 +67,19 @@ def matrix_similarity(path: Path, languages: Sequence[str]) -> pd.DataFrame:
     chosen = _choose(languages, list(given.index))
     positions = given.index.get_indexer(pd.Index(chosen.values()))
     return square(chosen, values[np.ix_(positions, positions)])
+
+
+def _codes(records: Records, pairs: pd.DataFrame) -> dict[str, str]:
+    """A misspelt name is refused, since its pairs would be lost unseen."""
+    codes = {}
+    for side in ("language", "other"):
+        for row, name in pairs.drop_duplicates(side)[["row", side]].to_numpy():
+            if (code := code_of_name(name)) is None:
+                raise records.error(
+                    row, f"{shown(name)} is not a language. Write its tag, ISO 639-3 code or Glottocode, or delete it."
+                )
+            codes[name] = code
+    return codes
 
 
 def _listed_pairs(records: Records) -> pd.DataFrame:
@@ -80,7 +95,9 @@ def _grid_pairs(records: Records) -> pd.DataFrame:
             f"{records.path} is neither a grid with languages in its header, nor a list of pairs with the columns "
             f"{', '.join(_COLUMNS)}. Save it as one of them."
         )
-    pairs = [_pairs(records, grid.iloc[:, 0], other, grid[other]) for other in grid.columns[1:]]
+    # A column of notes has neither a language above it nor a number in it.
+    others = [name for name in grid.columns[1:] if code_of_name(name) or grid[name].str.fullmatch(_NUMBER).any()]
+    pairs = [_pairs(records, grid.iloc[:, 0], other, grid[other]) for other in others]
     return pd.concat(pairs, ignore_index=True)
 
 

@@ -1,11 +1,13 @@
 """URIEL, as the urielplus package carries it."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,7 @@ from babelwatch.typology.square import square
 from babelwatch.user_cache import user_cache
 
 _UNKNOWN = -1
+_BLOCKS = 1000
 
 
 def feature_similarity(prefix: str, languages: Sequence[str]) -> pd.DataFrame:
@@ -68,8 +71,22 @@ def _read(name: str, languages: Sequence[str]) -> tuple[list[str], np.ndarray, n
 def _extracted(name: str, codes: list[str], extract: Path) -> bytes:
     with np.load(urielplus_file(f"original_uriel/{name}.npz")) as arrays:
         wanted, content = np.isin(arrays["langs"], codes), BytesIO()
-        np.savez(content, langs=arrays["langs"][wanted], feats=arrays["feats"], data=arrays["data"][wanted])
+        with arrays.zip.open("data.npy") as file:
+            np.savez(content, langs=arrays["langs"][wanted], feats=arrays["feats"], data=_rows(file, wanted))
     # A cache that cannot be written only costs time.
     with suppress(OSError), FileLock(f"{extract}.lock"):
         write_atomically(extract, content.getvalue())
     return content.getvalue()
+
+
+def _rows(file: IO[bytes], wanted: np.ndarray) -> np.ndarray:
+    """The wanted rows of an .npy file. Loading all of them is slower, and takes 100 MB."""
+    np.lib.format.read_magic(file)
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
+    assert not by_column
+    size = dtype.itemsize * math.prod(shape[1:])
+    blocks = [
+        np.frombuffer(file.read(size * len(own)), dtype).reshape(-1, *shape[1:])[own]
+        for own in np.array_split(wanted, _BLOCKS)
+    ]
+    return np.concatenate(blocks)

@@ -1,5 +1,6 @@
 import pytest
 
+from babelwatch.identification import catalogue
 from babelwatch.typology import cldf
 from babelwatch.typology.codes import all_codes, choose_entries, detector_languages, family_of, label_of
 
@@ -32,7 +33,7 @@ def test_a_stand_in_serves_only_where_the_language_itself_is_lacking():
 
 def test_albanian_is_not_alemannic():
     assert choose_entries(["sq", "gsw"], [("Tosk", ["als"], 1)]) == {"sq": "Tosk"}
-    assert "gsw" in detector_languages()
+    assert catalogue.fasttext_tags(None)["__label__als"] == "gsw" and "gsw" in detector_languages()
 
 
 def test_families():

@@ -9,7 +9,7 @@ import pytest
 
 from babelwatch.errors import InputError
 from babelwatch.settings.typology import SourceSettings
-from babelwatch.typology.codes import detector_languages
+from babelwatch.typology.codes import detector_languages, urielplus_file
 from babelwatch.typology.sources import describe, similarity_matrix, source_signature
 
 LCB = ["ar", "de", "en", "es", "fr", "hi", "id", "it", "ja", "ko", "pt", "ru", "tr", "vi", "zh"]
@@ -81,6 +81,24 @@ def test_genetic_similarity_counts_shared_branches():
     assert matrix("genetic", None, languages, "paper").loc["yi", "sq"] == pytest.approx(1 - 2 / pi * acos(cosine))
 
 
+def test_uriel_takes_arabic_from_its_well_described_entry_and_keeps_malay_apart():
+    with np.load(urielplus_file("original_uriel/features.npz")) as uriel:
+        codes, syntactic = uriel["langs"].tolist(), np.char.startswith(uriel["feats"], "S_")
+        by_database = np.ma.masked_equal(uriel["data"][[codes.index("ara"), codes.index("fra")]], -1)
+    arabic, french = np.ma.compress_cols(by_database.mean(axis=2)[:, syntactic])
+    found = matrix("syntactic", languages=["ar", "fr", "ms", "id"])
+    assert found.loc["ar", "fr"] == pytest.approx(arabic @ french / np.linalg.norm(arabic) / np.linalg.norm(french))
+    assert found.loc["ms", "ar"] < found.loc["ms", "id"]
+
+
+def test_clics_compares_unordered_pairs_and_needs_three(tmp_path):
+    french, spanish, german = "stan1290", "stan1288", "stan1295"
+    rows = [f"a,b,{french} {german}", f"b,a,{spanish}", f"a,c,{french} {spanish} {german}", f"a,d,{french}"]
+    rows += [f"a,e,{spanish}", f"a,f,{spanish}"]
+    folder_of(tmp_path, colexifications_csv="\n".join(["Source_Concept,Target_Concept,Languages", *rows]))
+    assert matrix("clics", tmp_path).loc["fr"].to_dict() == {"es": 2 / 5, "fr": 1}
+
+
 def test_uriel_has_most_of_the_detectors_languages_even_with_no_cache(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("BABELWATCH_CACHE", str(tmp_path / "file"))
@@ -128,8 +146,8 @@ def test_wordnet_concepts_merge_synsets_by_their_first_english_lemma(tmp_path):
 
 @pytest.mark.parametrize("header", ["", "5 2\n"])
 def test_vectors_by_code_glottocode_or_tag(tmp_path, header):
-    path = folder_of(tmp_path, v_txt=f"{header}fra 1 0\nstan1288 0 2\nzh -3 0\n</s> 1 1\ndeu 0 0\n") / "v.txt"
-    assert matrix("vectors", path).loc["fr"].to_dict() == {"es": 0.5, "fr": 1, "zh": 0}
+    path = folder_of(tmp_path, v_txt=f"{header}fr 1 0\nstan1288 0 2\nnan -3 0\n</s> 1 1\ndeu 0 0\n") / "v.txt"
+    assert matrix("vectors", path, [*LCB, "nan"]).loc["fr"].to_dict() == {"es": 0.5, "fr": 1, "nan": 0}
 
 
 @pytest.mark.parametrize(
@@ -138,7 +156,8 @@ def test_vectors_by_code_glottocode_or_tag(tmp_path, header):
         ",fra,spa,cmn\nfra,1,0.8,0.1\nspa,0.8,1,\ncmn,0.1,,1\n",
         "Language;fr;es;zh\nfr;1;0,8;0,1\nes;;1;\nzh;;;1\n",
         ",fr,es,zh\nFrench,1,,\nSpanish,0.8,1,\nChinese,0.1,,1\n",
-        "language,other,value\nfr,es,0.8\nChinese,French,0.1\n",
+        "language,other,value\nfr,es,0.8\nChinese,French,0.1\nspa,fra,0.8\nzzzz9999,fr,0.5\n",
+        ",fr,es,zh,Remarks\nfr,1,0.8,0.1,checked in 2024\n",
     ],
 )
 def test_a_ready_made_matrix(tmp_path, content):
@@ -154,6 +173,8 @@ def test_a_ready_made_matrix(tmp_path, content):
         ("matrix", ",fr,es\nfr,1,-0.3\nes,0.3,1\n", "line 2: a similarity is negative"),
         ("matrix", ",fr,es\nfr,1,0.3\nes,high,1\n", "line 3: 'high' is not a number"),
         ("matrix", "language,other,value\nfr,es,0.1\nfr,es,0.2\n", "line 3: fr and es already"),
+        ("matrix", "language,other,value\nfr,es,0.1\nfr,Germen,0.2\n", "line 3: 'Germen' is not a language"),
+        ("matrix", ",fr,es,Germen\nfr,1,0.3,0.2\n", "'Germen' is not a language"),
         ("matrix", "language,other\nfr,es\n", "no column 'value'"),
         ("matrix", "language,other,value\nfr,es,\n", "fewer than two"),
         ("matrix", "1,2\n3,4\n", "neither a grid"),
