@@ -1,10 +1,12 @@
 """CPU time of the similarity analysis on the Language Confusion Benchmark. The home is left unchanged."""
 
+import os
 import shutil
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from similarity_inputs import every_source, options
 
@@ -15,7 +17,9 @@ from babelwatch.explaining.matrices import pool_models
 from babelwatch.explaining.scores import score_matrices
 from babelwatch.project import Project
 from babelwatch.store.home import Home
+from babelwatch.tables.confusion import CONFUSION
 from babelwatch.tables.matrices import MODEL_MATRICES
+from babelwatch.typology.codes import detector_languages
 
 ASSETS = [asset for asset in all_assets() if asset.group in ("similarity", "explaining", "inversion")]
 
@@ -34,7 +38,12 @@ def main():
         project = Project(home)
         for table in (table for asset in ASSETS for table in asset.tables):
             shutil.rmtree(project.store.folder(table), ignore_errors=True)
-        first, unchanged = seconds_to_refresh(project), seconds_to_refresh(Project(home))
+        # Any run that scores replies has already loaded the schema checks and the detectors.
+        CONFUSION.validate(CONFUSION.empty())
+        detector_languages()
+        # A user's very first run also has to unpack URIEL.
+        with patch.dict(os.environ, BABELWATCH_CACHE=str(Path(scratch) / "cache")):
+            first, unchanged = seconds_to_refresh(project), seconds_to_refresh(Project(home))
         matrices = pool_models(project.store.read(MODEL_MATRICES), project.profile)
 
     sources = every_source(given.typology, project.profile)

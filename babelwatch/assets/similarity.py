@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from babelwatch.assets.declaration import table_asset, upstream_versions
-from babelwatch.explaining.comparison import Method, Source
+from babelwatch.explaining.comparison import Figures, Method, Source
 from babelwatch.explaining.scores import score_matrices, stored_sources
 from babelwatch.languages import primary_subtag
 from babelwatch.project import Project
@@ -14,6 +14,7 @@ from babelwatch.tables.inversion import INVERSION_LCE
 from babelwatch.tables.matrices import CONFUSION_MATRICES, MODEL_MATRICES, REPLIES
 from babelwatch.tables.similarity import (
     KL_INVERSION,
+    KL_INVERSION_LANGUAGES,
     KL_LANGUAGES,
     KL_MODELS,
     KL_SCORES,
@@ -113,15 +114,18 @@ def kl_models(project: Project, models: list[Part]) -> Iterator[pd.DataFrame]:
 
 @table_asset(
     KL_INVERSION,
+    KL_INVERSION_LANGUAGES,
     group="explaining",
     deps=[CONFUSION_MATRICES, *_SIMILARITY],
     signature=_method,
     parts=lambda project: _parts_given(project, INVERSION_LCE),
 )
-def kl_inversion(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
+def kl_inversion(project: Project, parts: list[Part]) -> Iterator[Mapping[Table, pd.DataFrame]]:
     matrices, sources = _overall_matrices(project), _sources(project)
-    yield pd.DataFrame(
-        {"experiment": experiment, **row}
-        for experiment, own in matrices[matrices["origin"] != REPLIES].groupby("origin")
-        for row in score_matrices(own, sources, _method(project)).overall
-    )
+    overall: list[Figures] = []
+    by_language: list[Figures] = []
+    for experiment, own in matrices[matrices["origin"] != REPLIES].groupby("origin"):
+        scores = score_matrices(own, sources, _method(project), by_language=True)
+        overall += [{"experiment": experiment, **row} for row in scores.overall]
+        by_language += [{"experiment": experiment, **row} for row in scores.by_language]
+    yield {KL_INVERSION: pd.DataFrame(overall), KL_INVERSION_LANGUAGES: pd.DataFrame(by_language)}

@@ -11,8 +11,10 @@ from babelwatch.explaining import divergence, permutation
 from babelwatch.explaining.divergence import column_shares, off_diagonal, without_diagonal
 from babelwatch.typology.codes import UNKNOWN
 
+MIN_OCCURRENCES = 3
+"""A pair of languages that is seen less often gives no cases. Beside English, two stray replies could pass the test."""
 MIN_CASES = 5
-"""How often a foreign language must occur in the replies of an expected language for it to be scored."""
+"""How many cases an expected language needs to be scored."""
 MIN_LANGUAGES = 5
 """Four have only 24 orders, too few to pass a test that is corrected for several sources."""
 
@@ -90,7 +92,8 @@ class Comparison:
 
 def compare(confusion: Confusion, source: Source, method: Method, *, by_language: bool) -> Comparison:
     """The figures of `kl_scores`, but for those that depend on the other sources. The source has every language."""
-    cases = confusion.cases.sum(axis=0).astype(int)
+    recurs = confusion.cases >= MIN_OCCURRENCES
+    cases = (confusion.cases * recurs).sum(axis=0).astype(int)
     scored = np.flatnonzero(cases >= MIN_CASES)
     counts = {"languages": len(scored), "cases": int(cases.sum())}
     reason = _why_not(int(confusion.is_expected.sum()), len(scored))
@@ -107,7 +110,8 @@ def compare(confusion: Confusion, source: Source, method: Method, *, by_language
     order = np.concatenate([scored, np.flatnonzero(cases < MIN_CASES)])
     found = confusion.values[np.ix_(order, scored)]
     alike = source.between(confusion.languages[order])[:, : len(scored)]
-    particular = permutation.particular_confusion(found, cases[scored]), permutation.particular_similarity(alike)
+    recurring = found * recurs[np.ix_(order, scored)]
+    particular = permutation.particular_confusion(recurring, cases[scored]), permutation.particular_similarity(alike)
     columns = {
         "kl": divergence.kl_by_column(found, alike, method.profile),
         "kl_uniform": divergence.kl_by_column(found, np.ones_like(alike), method.profile),
@@ -116,12 +120,12 @@ def compare(confusion: Confusion, source: Source, method: Method, *, by_language
     pairs = without_diagonal(column_shares(off_diagonal(found))), without_diagonal(alike)
     overall = {
         **{name: values.mean() for name, values in columns.items()},
-        "spearman": divergence.rank_correlation(*pairs),
+        "spearman": divergence.rank_correlation(*(side.reshape(-1, 1) for side in pairs))[0],
         "association": float(permutation.association(*particular)),
         "p_unadjusted": permutation.overall_p_value(*particular, method.permutations, method.seed),
     }
     if by_language:
-        columns["spearman"] = np.array(list(map(divergence.rank_correlation, pairs[0].T, pairs[1].T)))
+        columns["spearman"] = divergence.rank_correlation(*pairs)
         columns["association"] = permutation.association(*particular, axis=0)
         columns["p_unadjusted"] = permutation.p_value_by_column(*particular, method.permutations, method.seed)
         for column, at in enumerate(scored):

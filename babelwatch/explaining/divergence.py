@@ -48,14 +48,19 @@ def zero_share_by_column(confusion: np.ndarray, similarity: np.ndarray) -> np.nd
     return np.minimum((column_shares(off_diagonal(confusion)) * (similarity == 0)).sum(axis=0), 1)
 
 
-def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
-    """Spearman's, over all cells. NaN where one side is constant."""
+def rank_correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Spearman's, of each column. NaN where one side is constant."""
     left, right = _centred_ranks(first), _centred_ranks(second)
-    spread = np.sqrt((left**2).sum() * (right**2).sum())
-    return float(np.clip((left * right).sum() / spread, -1, 1)) if spread else np.nan
+    spread = np.sqrt((left**2).sum(axis=0) * (right**2).sum(axis=0))
+    return np.clip((left * right).sum(axis=0) / np.where(spread > 0, spread, np.nan), -1, 1)
 
 
 def _centred_ranks(values: np.ndarray) -> np.ndarray:
     # Equal values that were summed in another order must still tie.
-    _, positions, counts = np.unique(values.round(12), return_inverse=True, return_counts=True)
-    return (counts.cumsum() - (counts + values.size) / 2)[positions]
+    rounded = values.round(12)
+    ordered = np.sort(rounded, axis=0)
+    doubled = [
+        own.searchsorted(column, "left") + own.searchsorted(column, "right")
+        for own, column in zip(ordered.T, rounded.T, strict=True)
+    ]
+    return (np.transpose(doubled) - len(values)) / 2

@@ -25,8 +25,9 @@ class Scores:
 
 def stored_sources(descriptions: pd.DataFrame, pairs: pd.DataFrame) -> list[Source]:
     """From the rows of `similarity_sources` and `similarity_matrices`."""
+    by_source = dict(iter(pairs.groupby("similarity")))
     return [
-        Source.from_matrix(name, signature, from_pairs(pairs[pairs["similarity"] == name]))
+        Source.from_matrix(name, signature, from_pairs(by_source[name]))
         for name, signature in descriptions[["similarity", "signature"]].to_numpy()
     ]
 

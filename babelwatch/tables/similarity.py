@@ -55,7 +55,7 @@ _FIGURES = {
     "association": number("Correlation of confusion and similarity, beyond each language's pull", low=-1, high=1),
     "zero_share": share("The share of confusion that falls on zero similarity"),
     "spearman": number("Rank correlation of confusion and similarity off the diagonal", low=-1, high=1),
-    "cases": count("How often a reply holds a foreign language that the source has"),
+    "cases": count("How often a reply holds a foreign language, in pairs that the source has and that recur"),
     "reason": text("Why there are no figures; null where there are", nullable=True),
 }
 _SCORES = {
@@ -98,5 +98,17 @@ KL_INVERSION = Table(
     "The figures of kl_scores for each inversion experiment.",
     {"experiment": text("The inversion experiment"), **_COMPARISON, **_SCORES},
     key=["experiment", *_COMPARISON],
+    per_profile=True,
+)
+KL_INVERSION_LANGUAGES = Table(
+    "kl_inversion_languages",
+    "The figures of kl_inversion for each eval language.",
+    {
+        "experiment": text("The inversion experiment"),
+        **_COMPARISON,
+        "language": text("The eval language"),
+        **_twice(_FIGURES),
+    },
+    key=["experiment", *_COMPARISON, "language"],
     per_profile=True,
 )

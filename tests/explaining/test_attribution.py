@@ -1,10 +1,11 @@
 """The test names the source that confusion was made from, and otherwise says no."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom
 
-from babelwatch.explaining.comparison import Confusion
+from babelwatch.explaining.comparison import MIN_OCCURRENCES, Confusion
 from babelwatch.explaining.permutation import ALPHA
 from babelwatch.settings.typology import BUNDLED_KINDS
 from tests.explaining.simulation import (
@@ -116,3 +117,20 @@ def test_the_seed_decides_the_p_values():
     confusion = mostly_english(np.random.default_rng(0))
     first, again, other = ([row["p_unadjusted"] for row in scored(confusion, seed).overall] for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_two_stray_replies_beside_english_are_no_finding():
+    into_english = {("en", language): 12 for language in ("de", "es", "fr", "ko", "ru", "zh")}
+    strays = {("fr", "es"): 1, ("pt", "es"): 1, ("id", "ko"): 1, ("vi", "zh"): 2}
+    cells = pd.DataFrame([(*pair, count) for pair, count in (into_english | strays).items()])
+    cells = cells.set_axis(["found", "expected", "occurrences"], axis=1).assign(value=cells[2] / 32)
+    assert [(row["p_value"], row["cases"]) for row in scored(Confusion.from_cells(cells), 0).overall] == [(1, 72)] * 5
+
+
+def test_the_p_value_allows_for_the_sources_tried_and_english_leaves_both_sides():
+    confusion = within_families(np.random.default_rng(0))
+    best = next(row for row in scored(confusion, 0).overall if row["attributed"])
+    assert (best["p_unadjusted"], best["p_value"]) == pytest.approx((1 / 200, 5 / 200))
+    assert (best["languages"], best["languages_without_english"]) == (COUNT, COUNT - 1)
+    cases = confusion.cases * (confusion.cases >= MIN_OCCURRENCES)
+    assert best["cases"] - best["cases_without_english"] == cases[ENGLISH].sum() + cases[:, ENGLISH].sum()

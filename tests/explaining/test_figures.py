@@ -76,8 +76,9 @@ def test_published_kl_keeps_only_rows_with_confusion():
 
 def test_rank_correlation_is_spearmans_with_ties():
     first, second = np.random.default_rng(0).integers(4, size=(2, 6, 5)).astype(float)
-    assert divergence.rank_correlation(first, second) == pytest.approx(spearmanr(first.ravel(), second.ravel())[0])
-    assert np.isnan(divergence.rank_correlation(first, np.ones_like(first)))
+    expected = [spearmanr(*columns)[0] for columns in zip(first.T, second.T, strict=True)]
+    assert divergence.rank_correlation(first, second) == pytest.approx(expected)
+    assert np.isnan(divergence.rank_correlation(first, np.ones_like(first))).all()
 
 
 def test_holms_correction():
@@ -90,20 +91,47 @@ def test_a_pull_that_is_the_same_on_every_language_is_nothing_particular():
     assert not permutation.particular_confusion(confusion, np.array([10, 20, 500, 40])).any()
 
 
+def test_association_of_four_languages_in_couples():
+    # In each column the residuals are (2, -1, -1) times a constant, with the 2 at the partner.
+    couples, other_couples = np.eye(4)[[1, 0, 3, 2]], np.eye(4)[[2, 3, 0, 1]]
+    confusion = permutation.particular_confusion(couples, np.full(4, 10))
+    for similarity, expected in ((couples, 1), (other_couples, -3 / 6), (np.ones((4, 4)), 0)):
+        particular = permutation.particular_similarity(similarity)
+        assert permutation.association(confusion, particular) == pytest.approx(expected)
+    # Of the 24 ways to rename the languages, 8 keep the couples together.
+    same = permutation.particular_similarity(couples)
+    assert permutation.overall_p_value(confusion, same, 9999, 0) == pytest.approx(8 / 24, abs=0.02)
+
+
+def test_unknown_text_is_no_language_and_the_diagonal_no_case():
+    cells = pd.DataFrame({"expected": "fr", "found": ["fr", "und", "nan"], "value": 0.25, "occurrences": [9, 8, 7]})
+    confusion = Confusion.from_cells(cells)
+    assert (confusion.languages.tolist(), confusion.cases.tolist()) == (["fr", "nan"], [[0, 0], [7, 0]])
+
+
 LANGUAGES = np.array(["de", "es", "fr", "it", "ja", "ko", "zh"])
 
 
-def scores_of(cases, similarity, languages=LANGUAGES):
+def scores_of(cases, similarity, languages=LANGUAGES, profile="default"):
     confusion = Confusion(LANGUAGES, cases, cases * (1 - np.eye(7)), cases.any(axis=0))
     source = Source.from_matrix("own", "", square(languages, similarity))
-    return score_matrix(confusion, [source], Method("default", 999, 0), by_language=True)
+    return score_matrix(confusion, [source], Method(profile, 999, 0), by_language=True)
 
 
 def test_a_source_that_is_not_symmetric_is_read_from_the_expected_language():
     similarity = np.random.default_rng(0).uniform(0.1, 1, (7, 7))
     [row] = scores_of(100 * similarity.T, similarity).overall
     assert row["kl"] < 1e-4 < row["kl_uniform"]
-    assert row["association"] > 0.99 and row["attributed"]
+    assert row["spearman"] > 0.9 and row["association"] > 0.99 and row["attributed"]
+
+
+@pytest.mark.parametrize("profile", ["default", "paper"])
+def test_the_score_is_the_mean_over_all_languages_with_the_worst_kept(profile):
+    cases, similarity = np.random.default_rng(0).uniform(0.1, 1, (2, 7, 7))
+    scores = scores_of(100 * cases, similarity, profile=profile)
+    by_language = [row["kl"] for row in scores.by_language]
+    assert by_language == pytest.approx(divergence.kl_by_column(cases, similarity.T, profile))
+    assert scores.overall[0]["kl"] == pytest.approx(np.mean(by_language))
 
 
 def test_gaps_are_reported_and_never_filled():

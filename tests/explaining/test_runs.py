@@ -1,5 +1,7 @@
 """Whole runs, with the real detectors."""
 
+import re
+
 import pytest
 
 from tests.support import babelwatch, read_table, snapshot_of, write_csv
@@ -40,7 +42,7 @@ def versions(home):
 def test_from_replies_to_scores(tmp_path):
     home, config = tmp_path / "home", tmp_path / "babelwatch.yaml"
     output = babelwatch("run", write_csv(tmp_path / "a.csv", replies("a")), "--home", home).output
-    assert "confused lines: with English, genetic (p = 0." in output
+    assert re.search(r"Lines: yes\. .* the closest is genetic \(family tree\), p = .*, from 60 cases in 10 ", output)
 
     scores = read_table(home, "kl_scores")
     assert len(scores) == 5 * 2 * 3

@@ -1,9 +1,11 @@
 import json
 from math import exp, log
+from statistics import mean
 
 import pandas as pd
 import pytest
 
+from babelwatch.confusion.entropy import published_entropy
 from babelwatch.errors import InputError
 from babelwatch.explaining.matrices import inversion_matrices
 from babelwatch.inversion.reading import result_files
@@ -40,7 +42,8 @@ def shares_file(folder, *rows, name="line_level.csv"):
 def test_the_published_figures_are_reproduced_by_a_run(shared_data, tmp_path):
     config, home = tmp_path / "babelwatch.yaml", tmp_path / "home"
     config.write_text(json.dumps({"inversion": {"results": [f"{shared_data}/published/mtei/*.csv"]}}))
-    babelwatch("run", "--config", config, "--home", home, "--profile", "paper")
+    output = babelwatch("run", "--config", config, "--home", home, "--profile", "paper").output
+    assert "Inversion mtei-multi, 1,827 results. Line LCE by step: Base " in output
 
     assert read_table(home, "inversion_lce")["experiment"].value_counts().to_dict() == {
         "mtei-multi": 1827,
@@ -58,6 +61,10 @@ def test_the_published_figures_are_reproduced_by_a_run(shared_data, tmp_path):
     assert set(read_table(home, "confusion_matrices")["origin"]) == {"mtei-multi", "mtei-mono"}
     scores = read_table(home, "kl_inversion")
     assert len(scores) == 2 * 5 * 2 * 3 and scores.query("setting == 'all'")["kl"].notna().all()
+    per_language = read_table(home, "kl_inversion_languages").groupby(["experiment", "similarity", "level", "setting"])
+    assert per_language["kl"].mean().dropna().to_dict() == pytest.approx(
+        scores.set_index(per_language.keys)["kl"].dropna().to_dict()
+    )
     assert set(read_table(home, "inversion_correlations")["quality"]) == {"cosine"}
     assert read_table(home, "kl_scores").empty
 
@@ -67,6 +74,17 @@ def test_the_default_profile_keeps_every_row_and_scores_none_that_is_empty(share
     assert len(rows) == 1867 and rows["lce_line"].notna().all()
     assert rows["lce_word"].isna().tolist() == rows["word_shares"].isna().tolist()
     assert rows["lce_word"].isna().any()
+
+
+def test_the_stored_shares_take_arb_and_ara_as_one_language(shared_data):
+    rows = scored("paper", shared_data / "published" / "mtei" / "*line_level_multi*")
+    for language, expected in {"ar": 3.337, "zh": 4.198}.items():
+        own = rows[(rows["setting"] == "crosslingual") & (rows["step"] == "Base") & (rows["eval_language"] == language)]
+        entropies = [
+            published_entropy(shares | {"rest": round(1 - sum(shares.values()), 2)}, [language, *train.split("+")])
+            for shares, train in zip(map(json.loads, own["line_shares"]), own["train_languages"], strict=True)
+        ]
+        assert mean(entropies) == pytest.approx(expected, abs=5e-4)
 
 
 def test_shares_under_each_profile(tmp_path):
