@@ -97,7 +97,9 @@ def main() -> int:
 
         def run(*command: object) -> None:
             environment = os.environ | {"LOCAL_API_KEY": "unused"}
-            subprocess.run(list(map(str, command)), cwd=scratch, env=environment, check=True, capture_output=True)
+            done = subprocess.run(list(map(str, command)), cwd=scratch, env=environment, capture_output=True, text=True)
+            if done.returncode:
+                sys.exit(done.stdout + done.stderr)
 
         first, second = (prepare(Path(scratch, name), url, count) for name in ("first", "second"))
         print(f"{count:,} requests, {CONNECTIONS} connections, {LATENCY} s latency: at most {CEILING:.0f} a second")

@@ -4,11 +4,12 @@ import errno
 import json
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import sqlalchemy as sql
+from sqlalchemy.engine.interfaces import DBAPICursor
 
 from babelwatch.endpoints.completion import Completion
 from babelwatch.errors import InputError
@@ -27,8 +28,8 @@ _REPLIES = sql.Table(
     # JSON in ASCII, which any database can hold whatever the reply contains.
     sql.Column("completion", sql.Text, nullable=False),
 )
-_SELECT = sql.select(_REPLIES.c.completion).where(_REPLIES.c.key == sql.bindparam("key"))
-_INSERT = _REPLIES.insert()
+_SELECT = "SELECT completion FROM replies WHERE key = ?"
+_INSERT = "INSERT INTO replies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 
 
 class ReplyCache:
@@ -63,21 +64,17 @@ class ReplyCache:
     def get(self, key: str) -> Completion | None:
         if self._connection is None and not self._database and not self._path.exists():
             return None
-        with self._plain_errors():
-            stored = self.open().execute(_SELECT, {"key": key}).scalar()
-        return None if stored is None else Completion(**json.loads(stored))
+        with self._executed(_SELECT, key) as cursor:
+            stored = cursor.fetchone()
+        return None if stored is None else Completion(**json.loads(stored[0]))
 
     def put(self, key: str, endpoint: EndpointSettings, snapshot: str, completion: Completion) -> Completion:
         """Store the completion under the endpoint's name. One that is already there stands, and is returned."""
         received = datetime.now(UTC).isoformat(timespec="seconds")
-        owner = {"endpoint": endpoint.name, "is_model": isinstance(endpoint, ModelSettings)}
-        entry = {"key": key, **owner, "snapshot": snapshot, "received": received}
-        with self._plain_errors():
-            try:
-                self.open().execute(_INSERT, {**entry, "completion": json.dumps(vars(completion))})
-            except sql.exc.IntegrityError:
-                return self.get(key) or completion
-        return completion
+        owner = endpoint.name, isinstance(endpoint, ModelSettings)
+        with self._executed(_INSERT, key, *owner, snapshot, received, json.dumps(vars(completion))) as cursor:
+            is_new = cursor.rowcount == 1
+        return completion if is_new else self.get(key) or completion
 
     def delete_replies_of(self, models: Collection[str], keep: Collection[str]) -> int:
         """Delete what was asked under these models' names, apart from the keys to `keep`, and return how many."""
@@ -95,17 +92,30 @@ class ReplyCache:
             self._connection = None
 
     @contextmanager
+    def _executed(self, statement: str, *values: object) -> Iterator[DBAPICursor]:
+        """On the driver's own cursor, since SQLAlchemy's layers take longer than these statements do."""
+        connection = self.open()
+        try:
+            with closing(connection.connection.cursor()) as cursor:
+                cursor.execute(statement.replace("?", "%s") if self._database else statement, values)
+                yield cursor
+        except connection.dialect.loaded_dbapi.Error as error:
+            raise self._plain(error) from None
+
+    @contextmanager
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
         except sql.exc.DBAPIError as error:
-            if self._database:
-                raise InputError(f"The cache of replies in BABELWATCH_DATABASE cannot be used: {error.orig}") from None
-            code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-            # SQLite reports a used-up quota as a failed write.
-            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-                raise OSError(errno.ENOSPC, str(error.orig), str(self._path)) from None
-            raise InputError(
-                f"{self._path}, the cache of replies, cannot be used ({error.orig}). Check its permissions, "
-                "restore it, or move it away and pay for the replies again."
-            ) from None
+            raise self._plain(error.orig) from None
+
+    def _plain(self, error: BaseException | None) -> Exception:
+        if self._database:
+            return InputError(f"The cache of replies in BABELWATCH_DATABASE cannot be used: {error}")
+        # SQLite reports a used-up quota as a failed write.
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            return OSError(errno.ENOSPC, str(error), str(self._path))
+        return InputError(
+            f"{self._path}, the cache of replies, cannot be used ({error}). Check its permissions, "
+            "restore it, or move it away and pay for the replies again."
+        )

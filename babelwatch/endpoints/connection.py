@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from dataclasses import replace
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import aiohttp
 import httpx2
@@ -30,11 +30,12 @@ class _Api(openai.AsyncOpenAI):
 class Connection:
     def __init__(self, address: str, headers: dict[str, str], timeout: float) -> None:
         parts = urlsplit(address)
+        # The library would join a relative path to the base anew for each request.
+        self._url = parts._replace(path=f"{parts.path}/chat/completions").geturl()
         self._timeout = timeout
         self._options: openai.RequestOptions = {"headers": {"authorization": openai.omit, **headers}}
         self._api = _Api(
-            base_url=parts._replace(query="").geturl(),
-            default_query=dict(parse_qsl(parts.query)),
+            base_url=address,
             # Never sent, as the headers above decide. Without it the library reads OPENAI_API_KEY.
             api_key="unused",
             max_retries=0,
@@ -49,7 +50,7 @@ class Connection:
             async with asyncio.timeout(self._timeout):
                 # Raw bytes: the library's typed call costs more CPU than all the rest, and trusts the answer's shape.
                 content = await self._api.post(
-                    "/chat/completions", cast_to=bytes, content=json.dumps(body).encode(), options=self._options
+                    self._url, cast_to=bytes, content=json.dumps(body).encode(), options=self._options
                 )
         except openai.APIStatusError as error:
             return fault_of(error.status_code, error.response.text, error.response.headers.get("retry-after"), body)

@@ -21,6 +21,7 @@ class Throttle:
         self._next_start = 0.0
         self._slowed_at = 0.0
         self._ended = asyncio.Event()
+        self._starting = asyncio.Lock()
 
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[float]:
@@ -30,10 +31,14 @@ class Throttle:
         self._admit()
         await turn
         try:
-            while (early := self._next_start - time.monotonic()) > 0 and not self._ended.is_set():
-                await self.sleep(early)
-            started = time.monotonic()
-            self._next_start = started + self._spacing
+            async with self._starting:
+                # Lets the request before this one leave. Otherwise all are built before any is sent, their replies
+                # come back together too, and each connection idles while the whole batch is worked through.
+                await asyncio.sleep(0)
+                while (early := self._next_start - time.monotonic()) > 0 and not self._ended.is_set():
+                    await self.sleep(early)
+                started = time.monotonic()
+                self._next_start = started + self._spacing
             yield started
         finally:
             self._in_flight -= 1
@@ -60,7 +65,7 @@ class Throttle:
 
     def leave_loop(self) -> None:
         """Drop what belongs to the event loop that is ending, and keep the pace for the next."""
-        self._in_flight, self._waiting, self._ended = 0, deque(), asyncio.Event()
+        self._in_flight, self._waiting, self._ended, self._starting = 0, deque(), asyncio.Event(), asyncio.Lock()
 
     def _admit(self) -> None:
         while self._waiting and self._in_flight < int(self._limit):

@@ -166,8 +166,16 @@ def test_retry_after_is_read_as_seconds_or_a_date_and_capped():
 
 @pytest.mark.parametrize("status", [429, 503])
 def test_a_busy_server_is_left_alone_then_asked_gently_then_at_full_concurrency(serve, new_client, status):
-    server = serve(in_turn(*[error(status, headers={"Retry-After": "0.2"})] * 8, "Oui"), latency=0.05)
-    assert {one.status for one in ask_all(new_client(), endpoint_at(server.url), range(80))} == {"ok"}
+    full_house = asyncio.Barrier(8)
+
+    async def script(asked):
+        group = (len(server.requests) - 1) // 8
+        if group in (0, 6):
+            await full_house.wait()
+        return error(status, headers={"Retry-After": "0.2"}) if group == 0 else "Oui"
+
+    server = serve(script, latency=0.05)
+    assert {one.status for one in ask_all(new_client(), endpoint_at(server.url, timeout=60), range(60))} == {"ok"}
     first, after = server.requests[0], server.requests[8:]
     assert after[0].arrived - first.arrived >= 0.2
     assert max(asked.in_flight for asked in after[:8]) <= 5
