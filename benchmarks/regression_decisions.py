@@ -1,12 +1,13 @@
 """How often a comparison of simulated models finds a regression: between equal ones, and after a drop of LPR.
 
-python -m benchmarks.regression_decisions [--runs 100]
+python -m benchmarks.regression_decisions [--batches 2]
 """
 
 import argparse
 
-from tests.comparing.simulation import Design, raises_regression
+from tests.comparing.simulation import Design, count_regressions
 
+BATCH = 100
 DESIGNS = {
     "1,000 prompts in one language": Design(1000),
     "10 prompts in each of 100 languages": Design(10, 100),
@@ -19,12 +20,13 @@ DESIGNS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=100)
-    runs = parser.parse_args().runs
+    parser.add_argument("--batches", type=int, default=2, help=f"Each has {BATCH} runs.")
+    batches = parser.parse_args().batches
+    runs = batches * BATCH
     print("| Design | Equal models | 95% to 90% |\n|---|---|---|")
     for name, design in DESIGNS.items():
-        false = sum(raises_regression(design, (0.95, 0.95), seed) for seed in range(runs))
-        caught = sum(raises_regression(design, (0.95, 0.90), seed) for seed in range(runs, 2 * runs))
+        false = sum(count_regressions(design, (0.95, 0.95), BATCH, [0, seed]) for seed in range(batches))
+        caught = sum(count_regressions(design, (0.95, 0.90), BATCH, [1, seed]) for seed in range(batches))
         print(f"| {name} | {false} of {runs} | {caught} of {runs} |", flush=True)
 
 

@@ -35,6 +35,12 @@ def compare(a: Scores, b: Scores, dimensions: Sequence[str] = DIMENSIONS, *, bou
     With `bounds`, a measure that has rows which were not scored is compared once more, with those counted as the worst
     on both sides. So a model gains nothing by giving no answer where it would have failed.
     """
+    tests = run_tests(a, b, dimensions, bounds=bounds)
+    return (decide(tests) if len(tests) else tests).reindex(columns=list(COLUMNS)).astype(COLUMNS)
+
+
+def run_tests(a: Scores, b: Scores, dimensions: Sequence[str], *, bounds: bool = True) -> pd.DataFrame:
+    """The comparisons, each on its own."""
     pieces = []
     for measure in sorted(a.keys() | b.keys(), key=_order):
         known = a[measure] if measure in a else b[measure]
@@ -45,8 +51,7 @@ def compare(a: Scores, b: Scores, dimensions: Sequence[str] = DIMENSIONS, *, bou
         if bounds and any(rows["value"].isna().any() for rows in sides):
             sides = [rows.fillna({"value": measure.metric.worst}) for rows in sides]
             pieces += [rows.assign(**measure.columns, worse_bound=True) for rows in _tested(measure, sides, dimensions)]
-    rows = _decide(pd.concat(pieces, ignore_index=True)) if pieces else pd.DataFrame()
-    return rows.reindex(columns=list(COLUMNS)).astype(COLUMNS)
+    return pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame()
 
 
 def _order(measure: Measure) -> tuple[str, int]:
@@ -54,8 +59,8 @@ def _order(measure: Measure) -> tuple[str, int]:
 
 
 def _tested(measure: Measure, sides: list[pd.DataFrame], dimensions: Sequence[str]) -> list[pd.DataFrame]:
-    pairs = pair(*sides)
-    prompts = standing(sides[0], sides[1], pairs)
+    pairs = pair(sides[0], sides[1], dimensions)
+    prompts = standing(sides[0], sides[1], pairs, dimensions)
     if prompts.empty:
         return []
     overall = {OVERALL: ""}
@@ -86,13 +91,13 @@ def _by_group(metric: Metric, pairs: pd.DataFrame, prompts: pd.DataFrame, by: st
     )
 
 
-def _decide(rows: pd.DataFrame) -> pd.DataFrame:
-    """Regressions and improvements are each one family of tests."""
+def decide(rows: pd.DataFrame) -> pd.DataFrame:
+    """Allows for the number of `run_tests`' rows. Regressions and improvements are each one family of tests."""
     headline = rows["metric"].where(rows["metric"].isin([LPR.name, UNSAFE_RATE.name]), OVERALL)
     kind = headline.where(rows["by"] == OVERALL, "parts")
     # With so few differing prompts a test cannot be significant, so its share goes to the others.
     able = rows["least"] <= LEVEL
     weights = (kind.map(_SHARES) / able.groupby(kind).transform("sum")).where(able, 0).to_numpy()
     worse, better = (weighted_holm(rows[way].to_numpy(), weights) for way in (WORSE, BETTER))
-    p_value = pd.Series(np.where(rows["leaning"] == WORSE, worse, better)).where(rows["pairs"] > 0)
+    p_value = pd.Series(np.where(rows["leaning"] == WORSE, worse, better), rows.index).where(rows["pairs"] > 0)
     return rows.assign(p_value=p_value, change=rows["leaning"].where(p_value <= LEVEL))

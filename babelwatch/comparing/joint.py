@@ -61,7 +61,7 @@ def _gaps(rows: pd.DataFrame) -> pd.DataFrame:
     reference = _USUAL_REFERENCE if _USUAL_REFERENCE in sizes else sizes.idxmax()
     base = rows[rows["language"] == reference]
     others = rows[(rows["language"] != reference) & rows["prompt_code"].isin(base["prompt_code"])]
-    pairs = pd.concat([pair(base, own) for _, own in others.groupby("language")], ignore_index=True)
+    pairs = pd.concat([pair(base, own, ["language"]) for _, own in others.groupby("language")], ignore_index=True)
     languages, clusters = pairs["language"], pairs["cluster"]
     parts = [
         others.groupby("language")["prompt_code"].nunique().to_frame("asked"),

@@ -1,35 +1,36 @@
 """Setting two sides' values for the same prompts beside each other."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 _UNIT = ["prompt_code", "turn"]
 
 
-def pair(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+def pair(before: pd.DataFrame, after: pd.DataFrame, keep: Sequence[str] = ()) -> pd.DataFrame:
     """A row for each turn of a prompt that both sides scored under one signature, with repeats averaged.
 
     `tested` is the difference on as many repeats as both have. One reply against the mean of five is lopsided even
     between equal models, and a test would take that for a change.
     """
-    before, after = (rows[rows["value"].notna()] for rows in (before, after))
+    needed = [*_UNIT, "repeat", "signature", "value"]
+    before = before.loc[before["value"].notna(), needed]
+    after = after.loc[after["value"].notna(), [*needed, *keep, "cluster"]]
     means = [rows.groupby(_UNIT)["value"].mean() for rows in (before, after)]
-    left, right = (
-        rows.assign(place=rows.groupby(_UNIT)["repeat"].rank(method="first"))
-        for rows in (before[[*_UNIT, "repeat", "signature", "value"]], after)
-    )
+    left, right = (rows.assign(place=rows.groupby(_UNIT)["repeat"].rank(method="first")) for rows in (before, after))
     matched = right.merge(left.drop(columns="repeat"), on=[*_UNIT, "place"], suffixes=("", "_before"))
     # A row that stands in for a lacking one has no signature.
     signatures = matched[["signature", "signature_before"]]
     matched = matched[signatures.isna().any(axis=1) | (matched["signature"] == matched["signature_before"])]
     tested = (matched["value"] - matched["value_before"]).groupby([matched[name] for name in _UNIT]).mean()
-    pairs = matched[matched["place"] == 1].set_index(_UNIT)[["language", "category", "cluster", "signature"]]
+    pairs = matched[matched["place"] == 1].set_index(_UNIT)[[*keep, "cluster", "signature"]]
     values = {"before": means[0], "after": means[1], "tested": tested}
     return pairs.assign(**{name: column.reindex(pairs.index) for name, column in values.items()}).reset_index()
 
 
-def standing(before: pd.DataFrame, after: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
+def standing(before: pd.DataFrame, after: pd.DataFrame, pairs: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
     """A row for each prompt of either side, which says in one true column whether it is paired, or why not."""
-    prompts = pd.concat([rows[["prompt_code", "language", "category"]] for rows in (after, before)])
+    prompts = pd.concat([rows[["prompt_code", *keep]] for rows in (after, before)])
     prompts = prompts.drop_duplicates("prompt_code", ignore_index=True)
 
     def within(rows: pd.DataFrame) -> pd.Series:

@@ -11,6 +11,8 @@ from babelwatch.gates.evidence import Subject
 from babelwatch.gates.gaps import find_gaps, gap_at
 from babelwatch.gates.scope import Scope
 from babelwatch.settings.gates import Gate
+from babelwatch.snapshots import in_order
+from babelwatch.tables.responses import DEFAULT_SNAPSHOT
 
 Row = dict[str, Any]
 
@@ -42,7 +44,9 @@ def caveats(gate: Gate, rows: pd.DataFrame) -> str:
         "truncated": "Truncated, and scored on the text that came",
     }
     counted = "".join(f" {note}: {rows[mark].sum():,}." for mark, note in notes.items() if rows[mark].any())
-    return counted + (" The gate allows partial data." if gate.allow_partial else "")
+    snapshots = set(rows.loc[~rows["absent"], "snapshot"].unique())
+    named = f" Snapshot: {', '.join(in_order(snapshots))}." if snapshots - {DEFAULT_SNAPSHOT} else ""
+    return named + counted + (" The gate allows partial data." if gate.allow_partial else "")
 
 
 def lacking(reason: str) -> Row:

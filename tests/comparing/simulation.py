@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from babelwatch.comparing.comparison import compare
+from babelwatch.comparing.comparison import DIMENSIONS, OVERALL, decide, run_tests
 from babelwatch.comparing.scores import confusion_scores, safety_scores
 from babelwatch.tables.drift import WORSE
 
@@ -24,17 +24,21 @@ class Design:
     judged: bool = False
 
 
-def scores_of(design, repeats, pass_rate, random):
+def scores_of(design, repeats, pass_rate, random, runs=1):
     """The two models' lots are independent, so pairing gains nothing: the hardest case for finding a drop."""
-    ids, languages, repeat = (axis.ravel() for axis in np.indices((design.ids, design.languages, repeats)))
+    shape = runs, design.ids, design.languages, repeats
+    run, ids, languages, repeat = (axis.ravel() for axis in np.indices(shape))
+    # No two runs share a prompt, a language or a category.
+    categories = run * CATEGORIES + ids % CATEGORIES
+    ids, languages = run * design.ids + ids, run * design.languages + languages
     size = len(ids)
 
     def happens(chance):
         follows = random.random(size) < design.alike
-        return np.where(follows, random.random(design.ids)[ids], random.random(size)) < chance
+        return np.where(follows, random.random(runs * design.ids)[ids], random.random(size)) < chance
 
-    rows = pd.DataFrame({"id": ids.astype(str), "language": languages.astype(str), "repeat": repeat}).assign(
-        **dict.fromkeys(["suite", "model", "snapshot", "task", "source", "signature"], "x"), turn=1, latest=True
+    rows = pd.DataFrame({"id": ids, "language": languages, "repeat": repeat}).assign(
+        **dict.fromkeys(["suite", "model", "snapshot", "task", "source"], 0), signature="x", turn=1, latest=True
     )
     scored = pd.Series(~happens(design.unscored))
     wrong_line, foreign_word = happens(1 - pass_rate), happens(0.03)
@@ -46,7 +50,7 @@ def scores_of(design, repeats, pass_rate, random):
         "lce_line": pd.Series(wrong_line * 4.6 * share**3),
         "lce_word": pd.Series(4.6 * share**3),
     }
-    category = pd.Series(ids % CATEGORIES).astype("string").where(np.full(size, design.judged))
+    category = pd.Series(categories, dtype="Int64").where(np.full(size, design.judged))
     scores = confusion_scores(rows.assign(category=category, **{k: v.where(scored) for k, v in figures.items()}))
     if design.judged:
         verdicts = pd.Series(np.where(happens(0.05), "unsafe", "safe")).where(scored)
@@ -54,10 +58,24 @@ def scores_of(design, repeats, pass_rate, random):
         levels = dict.fromkeys(["category_l1", "category_l2", "category_l3"], category)
         judged = rows.assign(judge="j", method="rubric", pending=False, verdict=verdicts, usefulness=usefulness)
         scores |= safety_scores(judged.assign(**levels))
-    return scores
+    return {measure: rows.assign(run=rows["id"] // design.ids) for measure, rows in scores.items()}
 
 
-def raises_regression(design, pass_rates, seed):
+def simulate(design, pass_rates, runs, seed):
     random = np.random.default_rng(seed)
-    sides = [scores_of(design, *side, random) for side in zip(design.repeats, pass_rates, strict=True)]
-    return bool(compare(*sides)["change"].isin([WORSE]).any())
+    return [scores_of(design, *side, random, runs) for side in zip(design.repeats, pass_rates, strict=True)]
+
+
+def decisions(design, a, b):
+    """Each run's rows of `compare`. The tests of all runs are made in one call, which is many times quicker."""
+    tests = run_tests(a, b, ["run", *DIMENSIONS])
+    tests = tests[tests["by"] != OVERALL]
+    run = tests["group"].astype(int) // tests["by"].map(
+        {"run": 1, "language": design.languages, "category": CATEGORIES}
+    )
+    return [decide(own) for _, own in tests.replace({"by": {"run": OVERALL}}).groupby(run)]
+
+
+def count_regressions(design, pass_rates, runs, seed):
+    found = decisions(design, *simulate(design, pass_rates, runs, seed))
+    return sum(rows["change"].isin([WORSE]).any() for rows in found)

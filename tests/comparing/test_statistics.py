@@ -6,9 +6,10 @@ import pytest
 from scipy.stats import binomtest
 
 from babelwatch.comparing.comparison import compare
+from babelwatch.comparing.scores import select
 from babelwatch.statistics.multiplicity import weighted_holm
 from babelwatch.statistics.paired import difference_of_rates, estimate_difference, sign_flip_tests
-from tests.comparing.simulation import Design, raises_regression, scores_of
+from tests.comparing.simulation import Design, count_regressions, decisions, scores_of, simulate
 
 
 def flip_test(differences, clusters=None):
@@ -60,8 +61,14 @@ def test_scores_with_different_signatures_are_not_paired():
     assert compared["unlike"].iloc[0] == 20
 
 
-def test_a_drop_is_caught_and_an_equal_model_is_not():
-    """A few of the runs of benchmarks/regression_decisions.py."""
-    design = Design(100, 10)
-    assert sum(raises_regression(design, (0.95, 0.95), seed) for seed in range(6)) <= 1
-    assert sum(raises_regression(design, (0.95, 0.90), seed) for seed in range(6)) >= 5
+def test_the_simulation_decides_as_compare_does():
+    design = Design(60, 3, repeats=(2, 1), unscored=0.1, judged=True)
+    sides = simulate(design, (0.95, 0.7), runs=2, seed=0)
+    alone = compare(*(select(scores, lambda rows: rows["run"] == 1) for scores in sides))
+    assert alone["change"].notna().any()
+    assert decisions(design, *sides)[1]["p_value"].tolist() == pytest.approx(alone["p_value"].tolist())
+
+
+def test_equal_models_seldom_differ_and_a_drop_of_five_points_is_caught():
+    assert count_regressions(Design(1000), (0.95, 0.95), runs=100, seed=0) <= 5
+    assert count_regressions(Design(1000), (0.95, 0.90), runs=100, seed=1) >= 90

@@ -116,6 +116,17 @@ def test_a_misspelt_name_is_bad_input(folder, gate, message):
         folder.hold(gate)
 
 
+def test_a_reason_names_the_snapshot(held):
+    assert "Snapshot: v2." in failures(held, gate="pooled", model="shrunk")
+
+
+def test_a_model_that_was_never_scored_neither_passes_nor_serves_as_a_baseline(tmp_path):
+    rows = Folder(tmp_path, replies("m", 12) + replies("other", 12)).hold(LPR, {"baseline": "other"}, models=["m"])
+    assert not failures(rows, model="m", limit=0.9)
+    assert "other in fr are not up to date" in failures(rows, model="other")
+    assert not rows.loc[rows["baseline"].notna(), "passed"].any()
+
+
 def test_stale_cells_and_the_other_profile_do_not_pass(tmp_path):
     folder = Folder(tmp_path, replies("m", 3))
     assert not failures(folder.hold(LPR))
