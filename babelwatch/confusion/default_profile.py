@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -106,9 +105,12 @@ def _measure_batch(labels: Labels, columns: dict[str, np.ndarray]) -> None:
         judged = np.flatnonzero(totals)
         rows = labels.positions[judged]
         columns[f"{level}s"][rows] = totals[judged]
-        summaries = [_summary(mix, labels.accepted) for mix in _mixes(counts, labels.languages)]
-        columns[f"lce_{level}"][rows] = [entropy for entropy, _ in summaries]
-        columns[f"{level}_shares"][rows] = [shares for _, shares in summaries]
+        shares = counts[judged] / totals[judged, None]
+        # Most replies are in one language, so there are few distinct mixes to describe.
+        which, mixes = pd.factorize(np.array([row.tobytes() for row in shares], object))
+        summaries = [_summary(np.frombuffer(mix), labels) for mix in mixes]
+        columns[f"lce_{level}"][rows] = np.array([entropy for entropy, _ in summaries])[which]
+        columns[f"{level}_shares"][rows] = np.array([written for _, written in summaries], object)[which]
         if level == "word":
             columns["off_target_share"][rows] = counts[judged][:, is_foreign].sum(axis=1) / totals[judged]
             spans = _merge_neighbours(labels.words, labels.word_lines)
@@ -121,22 +123,11 @@ def _counts(spans: Spans, labels: Labels) -> np.ndarray:
     return np.bincount(spans.text * width + spans.language, minlength=height * width).reshape(height, width)
 
 
-def _mixes(counts: np.ndarray, languages: list[str]) -> list[tuple[tuple[str, float], ...]]:
-    """The languages and their shares, for each text that has any."""
-    text, language = np.nonzero(counts)
-    shares = counts[text, language] / counts.sum(axis=1)[text]
-    cells = zip(text.tolist(), language.tolist(), shares.tolist(), strict=True)
-    return [
-        tuple(sorted((languages[index], share) for _, index, share in group))
-        for _, group in groupby(cells, itemgetter(0))
-    ]
-
-
-@lru_cache(maxsize=4096)
-def _summary(mix: tuple[tuple[str, float], ...], accepted: frozenset[str]) -> tuple[float, str]:
-    shares = dict(mix)
+def _summary(mix: np.ndarray, labels: Labels) -> tuple[float, str]:
+    """The LCE and the JSON of a share for each of the batch's languages."""
+    shares = dict(sorted((labels.languages[index], mix.item(index)) for index in mix.nonzero()[0].tolist()))
     # Shares of several accepted languages need not sum to exactly 1 in floating point.
-    entropy = 0.0 if accepted >= shares.keys() else floored_entropy(shares, accepted)
+    entropy = 0.0 if labels.accepted >= shares.keys() else floored_entropy(shares, labels.accepted)
     return entropy, json.dumps(shares)
 
 

@@ -123,7 +123,7 @@ def _instead_of_linguas(line: str, script: str, guess: str, model: Path | None) 
 
 def _instead_of_fasttexts(line: str, script: str, guess: str, model: Path | None) -> str | None:
     """The same for a `guess` that only fastText knows, and often knows poorly."""
-    found = _fasttext(line, model)
+    found = _fasttext(line, model, _RULED_OUT)
     language, probability = _likeliest(found)
     if found.get(guess, 0) >= _POSSIBLE or language == macrolanguage(guess):
         return None
@@ -150,10 +150,10 @@ def _likeliest(found: dict[str, float]) -> tuple[str, float]:
     return max(found.items(), key=itemgetter(1), default=(UNKNOWN, 0.0))
 
 
-def _fasttext(line: str, model: Path | None) -> dict[str, float]:
-    """The probability of each language that is not ruled out."""
+def _fasttext(line: str, model: Path | None, least: float = _POSSIBLE) -> dict[str, float]:
+    """The probability of each language that has at least so much."""
     found: dict[str, float] = {}
-    labels, probabilities = load_fasttext(model).predict(line.lower(), k=-1, threshold=_RULED_OUT)
+    labels, probabilities = load_fasttext(model).predict(line.lower(), k=-1, threshold=least)
     for label, probability in zip(labels, probabilities, strict=True):
         language = primary_subtag(fasttext_tags(model).get(label, UNKNOWN))
         # Bosnian, Croatian and Serbian in Latin letters share a list.
