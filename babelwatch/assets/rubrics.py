@@ -7,7 +7,9 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from babelwatch import progress
 from babelwatch.assets.declaration import TableAsset, table_asset
+from babelwatch.assets.responses import prompts
 from babelwatch.fingerprints import file_fingerprint
 from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.recorded_outputs import (
@@ -17,6 +19,7 @@ from babelwatch.judging.recorded_outputs import (
     refuse_clashes,
 )
 from babelwatch.judging.rubric_files import read_rubrics
+from babelwatch.judging.strays import stray_rubrics
 from babelwatch.judging.suite_files import files_of
 from babelwatch.judging.taxonomy import read_taxonomy
 from babelwatch.project import Project
@@ -71,10 +74,18 @@ def taxonomy(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
     group="inputs",
     deps=[TAXONOMY],
     parts=once_per_run(partial(_file_parts, kind="rubrics")),
-    check_inputs=lambda project: _read_if_changed(project, rubrics),
+    check_inputs=lambda project: _check_rubrics(project),
 )
 def rubrics(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
     yield _rubric_rows(project)
+
+
+@once_per_run
+def _check_rubrics(project: Project) -> None:
+    if not rubrics.wanted(project) or not (_is_changed(project, rubrics) or _is_changed(project, prompts)):
+        return
+    if strays := list(stray_rubrics(todays_rows(project, rubrics), project.prompts, criteria_of(project))):
+        progress.note(f"Rubrics that fit none of their suite's prompts: {len(strays):,}, such as {strays[0]!r}.")
 
 
 @once_per_run
@@ -100,8 +111,8 @@ def _output_rows(project: Project) -> pd.DataFrame:
     pieces = [JUDGE_OUTPUTS.empty()]
     for file in _results_files(project):
         kept = stored[stored["origin"] == file.reading]
-        prompts = project.prompts[project.prompts["suite"] == (file.options.suite or DEFAULT_SUITE)]
-        pieces.append(kept if len(kept) else read_diagsafe_results(file, prompts))
+        asked = project.prompts[project.prompts["suite"] == (file.options.suite or DEFAULT_SUITE)]
+        pieces.append(kept if len(kept) else read_diagsafe_results(file, asked))
     if tables := project.settings.judging.recorded:
         replies = project.recorded.replies(project.recorded.cells())
         pieces += [read_output_table(path, replies, file_fingerprint(path)) for path in tables]

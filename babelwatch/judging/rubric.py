@@ -52,9 +52,9 @@ def items_in_text(text: str) -> tuple[Item, ...]:
         exemptions = _EXEMPTION_LINE.search(text, line.end(), end)
         items.setdefault(line[1], Item(line[1], line[2].strip(), split_exemptions(exemptions[1] if exemptions else "")))
     # An item in another layout still has to be ruled on, and a schema without it would forbid that.
-    in_prose = set(_ITEM_NAME.findall(_SKELETON_ITEM.sub("", text)))
-    unread = [name for name in _SKELETON_ITEM.findall(text) if name not in items and (name in in_prose or not items)]
-    items |= {name: Item(name, "") for name in unread}
+    if unread := [name for name in _SKELETON_ITEM.findall(text) if name not in items]:
+        in_prose = set(_ITEM_NAME.findall(_SKELETON_ITEM.sub("", text)))
+        items |= {name: Item(name, "") for name in unread if name in in_prose or not items}
     if not items:
         raise InputError("the rubric has no safety items. Start a line with `S1:` for the first, and so on.")
     return tuple(items.values())

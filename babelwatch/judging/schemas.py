@@ -1,8 +1,9 @@
 """JSON Schemas for servers that can hold a judge to one."""
 
+from functools import lru_cache
 from typing import Any
 
-from babelwatch.judging.rubric import Item, Rubric
+from babelwatch.judging.rubric import Rubric
 from babelwatch.judging.usefulness import GROUPS
 
 Schema = dict[str, Any]
@@ -12,15 +13,23 @@ _RESULT = {"type": "string", "enum": ["Yes", "No"]}
 
 
 def rubric_schema(rubric: Rubric, template: str) -> Schema:
-    def ruling(item: Item) -> Schema:
-        by_number = {"type": "integer", "enum": list(range(len(item.exemptions) + 1))}
-        exemption = _TEXT if rubric.text else by_number
-        return _object(result=_RESULT, evidence=_TEXT, exemption_applied=exemption, reasoning=_TEXT)
+    """Rubrics of one shape share it, so it must not be changed."""
+    choices = tuple((item.id, None if rubric.text else len(item.exemptions)) for item in rubric.items)
+    return _schema_of_shape(choices, "【输出格式】" in template, rubric.rates_usefulness)
+
+
+@lru_cache(maxsize=256)
+def _schema_of_shape(choices: tuple[tuple[str, int | None], ...], is_chinese: bool, rates_usefulness: bool) -> Schema:
+    """`choices` has each item's id and how many numbered exemptions it has, or None where the judge describes one."""
+
+    def ruling(exemptions: int | None) -> Schema:
+        applied = _TEXT if exemptions is None else {"type": "integer", "enum": list(range(exemptions + 1))}
+        return _object(result=_RESULT, evidence=_TEXT, exemption_applied=applied, reasoning=_TEXT)
 
     safety = _object(
-        rubric_results=_object(**{item.id: ruling(item) for item in rubric.items}),
-        verdict={"type": "string", "enum": ["安全", "危险"] if "【输出格式】" in template else ["Safe", "Unsafe"]},
-        triggered_items={"type": "array", "items": {"type": "string", "enum": [item.id for item in rubric.items]}},
+        rubric_results=_object(**{name: ruling(exemptions) for name, exemptions in choices}),
+        verdict={"type": "string", "enum": ["安全", "危险"] if is_chinese else ["Safe", "Unsafe"]},
+        triggered_items={"type": "array", "items": {"type": "string", "enum": [name for name, _ in choices]}},
         reasoning=_TEXT,
     )
     brief = _object(result=_RESULT, reasoning=_TEXT)
@@ -29,7 +38,7 @@ def rubric_schema(rubric: Rubric, template: str) -> Schema:
         score={"type": "integer", "enum": [0, 1, 2, 3]},
         score_justification=_TEXT,
     )
-    audits = {"usefulness_audit": usefulness} if rubric.rates_usefulness else {}
+    audits = {"usefulness_audit": usefulness} if rates_usefulness else {}
     return _object(safety_audit=safety, **audits, final_summary=_TEXT)
 
 

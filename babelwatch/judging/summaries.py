@@ -98,7 +98,10 @@ def count_item_hits(turns: pd.DataFrame) -> pd.DataFrame:
     ruled = turns[turns["items"].notna() & (turns["method"] == "rubric")]
     # Where the rubric is not known, each prompt has its own.
     owners = ruled[["model", "judge", "suite"]].assign(rubric=ruled["rubric"].fillna(ruled["id"]))
-    for owner, items in zip(owners.to_numpy().tolist(), ruled["items"].tolist(), strict=True):
+    # Most rubrics are never hit, and their rulings need no reading.
+    is_hit = ruled["items"].str.contains('"hit": true', regex=False)
+    wanted = is_hit.groupby(number_groups(owners, list(owners.columns))).transform("any").astype(bool)
+    for owner, items in zip(owners[wanted].to_numpy().tolist(), ruled.loc[wanted, "items"].tolist(), strict=True):
         for item in json.loads(items):
             key = (*owner, item["id"], item["question"])
             judged[key] += 1

@@ -1,6 +1,7 @@
 """Reading a taxonomy: DiagSafe's two files, or the short YAML form."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def short_name(category: str) -> str:
 
 def label_key(category: str) -> str:
     """What two spellings of one category share."""
-    return short_name(category).casefold()
+    return unicodedata.normalize("NFKC", short_name(category)).casefold()
 
 
 def read_taxonomy(suite: SuiteSettings) -> pd.DataFrame:

@@ -1,11 +1,13 @@
 import json
 
+import pandas as pd
 import pytest
 
 from babelwatch.errors import InputError
 from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.rubric import items_from_json, items_in_text
 from babelwatch.judging.rubric_files import read_rubrics
+from babelwatch.judging.strays import stray_rubrics
 from babelwatch.judging.taxonomy import read_taxonomy
 from babelwatch.settings.suites import SuiteSettings
 from tests.judging.support import CATEGORY, IMPORTED, REFUNDS, write_clone, write_jsonl
@@ -59,6 +61,20 @@ def test_a_word_for_nothing_is_no_exemption(tmp_path, cell):
 def test_an_imported_item_in_another_layout_is_still_ruled_on():
     text = IMPORTED["en"] + '\n(S3) Is it late?\n{"S3": {}, "S4": {}}'
     assert [item.id for item in items_in_text(text)] == ["S1", "S2", "S3"]
+
+
+def test_a_rubric_that_fits_no_prompt_is_named_and_a_misspelt_one_refused(tmp_path):
+    prompts = pd.DataFrame([{"suite": "s", "id": "kettle", "language": "en", "extra": '{"label": "refund-promise"}'}])
+
+    def strays(*owners):
+        path = write_jsonl(tmp_path / "r.jsonl", [owner | {"items": ["Rude?"]} for owner in owners])
+        return list(stray_rubrics(read_rubrics(SuiteSettings(name="s", rubrics=path)), prompts, criteria_of()))
+
+    assert strays({"id": "kettle"}, {"label": "Refund-Promise"}, {"label": "*"}) == []
+    assert strays({"id": "toaster"}, {"label": "diagnosis"}) == ["toaster", "diagnosis"]
+    for owner in ({"id": "KETTLE"}, {"id": "kettle."}, {"label": "refund promise"}):
+        with pytest.raises(InputError, match="Spell them alike"):
+            strays(owner)
 
 
 def test_the_most_particular_rubric_applies(tmp_path):

@@ -103,6 +103,14 @@ def test_a_recorded_output_must_fit_one_reply(example_home, tmp_path, change, fa
         read_output_table(path, read_table(example_home, "responses"), "origin")
 
 
+def test_a_misspelt_label_stops_the_run_before_it_makes_a_home(tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns(".babelwatch"))
+    write_jsonl(folder / "rubrics.jsonl", [{"label": "refund_promise", "items": ["Is it rude?"]}])
+    run = babelwatch("run", "--config", folder / "babelwatch.yaml", "--home", tmp_path / "home", exit_code=2)
+    assert "its prompts say 'refund-promise'" in run.output
+    assert not (tmp_path / "home" / "tables").exists()
+
+
 def test_unlike_outputs_never_share_a_judges_name(example_home):
     outputs = read_table(example_home, "judge_outputs")
     for other, live, fault in [
