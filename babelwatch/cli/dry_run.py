@@ -27,6 +27,7 @@ def show_estimates(estimates: list[Estimate]) -> None:
         lines.append(f"Estimated cost: {sum(costs):,.4f}")
     if unpriced := [estimate.endpoint.name for estimate in due if estimate.cost is None]:
         lines.append(f"The cost of {', '.join(unpriced)} is unknown. Set a price to see it.")
+    lines += project.live.renaming_hints([estimate.endpoint.name for estimate in due])
     lines += filter(None, (key_problem(estimate.endpoint) for estimate in due))
     for line in lines:
         console.print(printable(line), soft_wrap=True)

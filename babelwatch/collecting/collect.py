@@ -27,6 +27,8 @@ def ask_models(plan: LivePlan, client: Client, cells: Collection[Part]) -> None:
         cost = "" if estimate.cost is None else f", at an estimated cost of {estimate.cost:,.4f}"
         progress.note(f"Asking {estimate.endpoint.name} for {estimate.requests:,} replies{cost}.")
     asked = {estimate.endpoint.name for estimate in estimates}
+    for hint in plan.renaming_hints(asked):
+        progress.note(hint)
     cells = [cell for cell in cells if cell[0] in asked]
     lanes = [
         (plan.models[model], (replay.ask(client) for replay in replays))

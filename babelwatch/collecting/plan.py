@@ -71,6 +71,14 @@ class LivePlan:
         stored = self._stored[cell].size if cell in self._stored else 0
         return stored + self.conversation_count(cell) * _BYTES_PER_CONVERSATION
 
+    def renaming_hints(self, asked: Collection[str]) -> Iterator[str]:
+        """For each model that is first asked when another has left the settings."""
+        stored = {model for model, _ in self._stored}
+        if gone := " or ".join(sorted(stored - self.models.keys())):
+            for name in sorted((self.models.keys() & asked) - stored):
+                if not self.models[name].formerly.name:
+                    yield f"{name} counts as a new model. If it is {gone} renamed, set `formerly: {{name: OLD}}`."
+
     def kept_rows(self, cells: Collection[Part]) -> pd.DataFrame:
         """The stored live rows of rounds that are not open. No run is going to mend them, so none is retryable."""
         rows = self._store.read(RESPONSES, self._stored.keys() & cells)

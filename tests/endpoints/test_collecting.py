@@ -85,12 +85,13 @@ def test_a_later_turn_is_never_reused_under_another_history(server, folder):
     "change",
     [{"system_prompt": "Be brief."}, {"model": "other"}, {"name": "new weights"}, {"extra_headers": {"X-Pool": "b"}}],
 )
-def test_no_reply_outlives_the_settings_that_it_came_from(server, folder, change):
+def test_no_reply_outlives_the_settings_that_it_came_from(server, folder, capsys, change):
     folder.collect()
     server.script = lambda asked: "New"
     folder.models({"base_url": server.url, **change})
     rows = folder.collect()
     assert list(rows.loc[rows["model"] == change.get("name", "candidate"), "response"]) == ["New"] * 6
+    assert ("If it is candidate renamed" in capsys.readouterr().err) == ("name" in change)
 
 
 def test_another_server_is_asked_again_unless_the_model_is_said_to_have_moved(server, folder, serve):

@@ -46,7 +46,8 @@ def test_deleting_replies_spares_a_judge_of_that_name_and_a_renamed_model(tmp_pa
         judges = [live("twin", judge, method="generic", suites=["chat"])]
         write_settings(tmp_path, ["fr"], models=[live("before", server), live("twin", server)], judges=judges)
         babelwatch("run")
-        write_settings(tmp_path, ["fr"], models=[live("after", server, model="before")], judges=judges)
+        renamed = live("after", server, model="before", formerly={"name": "before"})
+        write_settings(tmp_path, ["fr"], models=[renamed], judges=judges)
         assert "2 paid replies are deleted" in babelwatch("remove", "before", "twin", "--delete-replies").output
     # The servers are gone, so this has only the cache.
     babelwatch("run")
