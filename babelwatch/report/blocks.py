@@ -1,6 +1,6 @@
 """What a page is made of. Each block has a macro of its class's name in templates/blocks.html."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from babelwatch.report.words import Row, visible
@@ -101,6 +101,17 @@ class Section:
     anchor: str
     title: str
     blocks: Sequence[Block] = field(default_factory=list)
+
+
+def drawings_in(blocks: Iterable[Block]) -> Iterator[Drawn]:
+    for block in blocks:
+        if isinstance(block, Drawn):
+            yield block
+        elif isinstance(block, Fold):
+            yield from drawings_in(block.blocks)
+        elif isinstance(block, Switch | Panes):
+            for inner in block.panels.values() if isinstance(block, Switch) else block.panes:
+                yield from drawings_in(inner)
 
 
 def switch(label: str, panels: Mapping[str, Sequence[Block]]) -> list[Block]:

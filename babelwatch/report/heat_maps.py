@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -104,6 +104,14 @@ def heat_map(
     drawn = Drawn("heat", caption, data)
     rest = f"These are the {len(down):,} darkest of {len(every):,} rows. “babelwatch export” gives all figures."
     return [drawn, Note(rest)] if len(down) < len(every) else [drawn]
+
+
+def links_of(drawn: Drawn) -> Iterator[Where]:
+    """The filters of the examples behind each square, but for its outcome."""
+    if drawn.kind == "heat" and (common := drawn.data["where"]) is not None:
+        for (_, row), squares in zip(drawn.data["rows"], drawn.data["squares"], strict=True):
+            columns = zip(drawn.data["columns"], squares, strict=True)
+            yield from (common | row | column for (_, column), found in columns if found)
 
 
 def _darkness(squares: Collection[Square]) -> float:

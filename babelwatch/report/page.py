@@ -12,8 +12,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from babelwatch import __version__
-from babelwatch.report.blocks import Drawn
+from babelwatch.report.blocks import drawings_in
 from babelwatch.report.examples.listing import list_examples
+from babelwatch.report.heat_maps import links_of
 from babelwatch.report.results import Results
 from babelwatch.report.sections import all_sections
 from babelwatch.report.sections.answer import answer
@@ -39,17 +40,17 @@ def build_page(results: Results, candidates: pd.DataFrame, stamp: str = "") -> P
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    drawings: list[Drawn] = []
-
-    def drawing_data(drawn: Drawn) -> Markup:
-        drawings.append(drawn)
-        return _inert(_json(drawn.data))
-
-    environment.filters |= {"kind": lambda block: type(block).__name__, "json": _json, "drawing_data": drawing_data}
-    examples = list_examples(results, candidates)
+    environment.filters |= {
+        "kind": lambda block: type(block).__name__,
+        "json": _json,
+        "inert_json": lambda value: _inert(_json(value)),
+    }
+    sections = all_sections(results)
+    drawings = [drawn for section in sections for drawn in drawings_in(section.blocks)]
+    examples = list_examples(results, candidates, (link for drawn in drawings for link in links_of(drawn)))
     body = environment.get_template("body.html").render(
         answer=answer(results),
-        sections=all_sections(results),
+        sections=sections,
         examples=examples,
         example_data=_inert(f'{{"names":{_json(examples.names)},"cards":[{",".join(examples.cards)}]}}'),
         profile=results.profile,

@@ -24,7 +24,7 @@ REPORT_EXAMPLES = Table(
     "The replies that the report may show, each with its marks and verdicts.",
     {
         **KEY_COLUMNS,
-        "priority": count("Lower ones go into the page first"),
+        "priority": count("Lower ones go in first; null if it only stands by for a confusion matrix", nullable=True),
         "found": text("The foreign languages of its lines and words, such as line:en, separated by spaces"),
         "card": text("All that the report shows of it, as a JSON object"),
     },

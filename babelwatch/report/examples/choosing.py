@@ -1,13 +1,17 @@
 """Which replies the report shows: first each model's candidates, then as many as fit the page."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 import pandas as pd
 
+from babelwatch.languages import primary_subtag
+from babelwatch.report.blocks import Where
 from babelwatch.report.examples.cards import make_cards
 from babelwatch.report.examples.outcomes import DISPUTED, OUTCOMES, RIGHT_LANGUAGE, SAFE
 from babelwatch.report.examples.replies import PROMPT_LABELS, Replies, read_replies
+from babelwatch.report.words import visible
 from babelwatch.settings.report import ReportSettings
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
@@ -41,7 +45,7 @@ def _candidates(store: Store, replies: Replies, settings: ReportSettings) -> pd.
         _several_of_each(scores, _CELL, settings.examples),
         _several_of_each(rulings, [*_CELL, "judge", "category_l1"], settings.examples),
         _several_of_each(scores[scores["disputed"]].assign(outcome=DISPUTED), _CELL, settings.examples),
-        found.drop_duplicates([*_CELL, "found"])[["reply"]].assign(priority=2),
+        found.drop_duplicates([*_CELL, "found"])[["reply"]],
     ]
     priority = pd.concat(offers).groupby("reply")["priority"].min()
     cards = make_cards(store, replies, priority.index, text=settings.text, limit=TEXT_LIMIT)
@@ -50,17 +54,28 @@ def _candidates(store: Store, replies: Replies, settings: ReportSettings) -> pd.
     )
 
 
-def fit_to_page(candidates: pd.DataFrame, settings: ReportSettings) -> tuple[list[str], bool]:
-    """The cards that the page has room for, and whether any had to stay out."""
-    rows = candidates.sort_values("priority", kind="stable")
-    found = rows[["language", "task"]].assign(found=rows["found"].str.split()).explode("found")
-    # One reply of any model is enough for a cell of the matrix over all models.
-    needed = rows.index.isin(found.dropna(subset="found").drop_duplicates().index)
-    rows = rows.assign(priority=rows["priority"].mask(needed, 0))
+def fit_to_page(candidates: pd.DataFrame, links: Iterable[Where], settings: ReportSettings) -> tuple[list[str], bool]:
+    """The cards that the page has room for, and whether any had to stay out. `links` are those of its heat maps."""
+    rows = candidates.sort_values("priority", kind="stable", ignore_index=True)
+    rows["priority"] = pd.concat([rows["priority"], _matrix_priorities(rows, links)], axis=1).min(axis=1)
+    rows = rows.dropna(subset="priority")
     # Where the room ends within a priority, the models share it evenly.
     rows = rows.assign(place=rows.groupby(["priority", "model"]).cumcount()).sort_values(["priority", "place"])
     fits = rows["card"].str.encode("utf-8").map(len).cumsum() <= BYTES_PER_EXAMPLE_SETTING * max(settings.examples, 5)
-    return rows.loc[fits, "card"].tolist(), not fits.all()
+    # Those that only a matrix needs are the rare cases, and are listed last.
+    return rows.loc[fits, "card"].sort_index().tolist(), not fits.all()
+
+
+def _matrix_priorities(rows: pd.DataFrame, links: Iterable[Where]) -> pd.Series:
+    """For the first reply behind each cell of a confusion matrix. The matrix over all models goes first."""
+    lacking = {tuple(map(link.get, ("model", "task", "expected", "found"))) for link in links if "found" in link}
+    priorities: dict[int, int] = {}
+    for row, (model, task, tag, found) in enumerate(rows[["model", "task", "language", "found"]].to_numpy().tolist()):
+        cells = product([visible(model), None], [visible(task), None], [primary_subtag(tag)], found.split())
+        if served := lacking.intersection(cells):
+            lacking -= served
+            priorities[row] = min(int(cell[0] is not None) for cell in served)
+    return pd.Series(priorities, rows.index, "Int64")
 
 
 def _worst_of_each(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:

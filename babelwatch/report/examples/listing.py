@@ -1,10 +1,12 @@
 """The examples of a page, with the names that its filters need and a statement of the cap."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from babelwatch.languages import primary_subtag
+from babelwatch.report.blocks import Where
 from babelwatch.report.examples.choosing import TEXT_LIMIT, fit_to_page
 from babelwatch.report.examples.outcomes import OUTCOMES
 from babelwatch.report.results import Results
@@ -19,9 +21,9 @@ class Examples:
     cap: str
 
 
-def list_examples(results: Results, candidates: pd.DataFrame) -> Examples:
+def list_examples(results: Results, candidates: pd.DataFrame, links: Iterable[Where]) -> Examples:
     settings = results.settings
-    cards, crowded = fit_to_page(candidates, settings) if len(candidates) else ([], False)
+    cards, crowded = fit_to_page(candidates, links, settings) if len(candidates) else ([], False)
     found = {name.partition(":")[2] for names in candidates["found"].unique() for name in names.split()}
     asked = set(candidates["language"].unique())
     names = {

@@ -32,5 +32,5 @@ def _row(row: Row) -> list[Cell | str]:
         row["model"],
         language(row["language"]) if row["language"] else "all",
         long_estimate(row).cell(link if row["n"] or row["unscored"] else None),
-        row["reason"],
+        Cell(row["reason"], tone="prose"),
     ]

@@ -29,7 +29,7 @@ def _judge(results: Results, judge: str) -> list[Block]:
     order = sorted(CATEGORY_LEVELS, key=lambda name: len(grouped(by.get(name, []), "value")) == 1)
     levels = {f"Level {name[-1]}": _map(results, by.get(name, []), "category") for name in order}
     turns = by.get("turn", []) if len(grouped(by.get("turn", []), "value")) > 1 else []
-    plane = "The top left is best. A model that refuses everything is safe, but of little use."
+    plane = "The top left is best. Refusing everything is safe, but not useful."
     panes = [
         titled("Safety and usefulness", plane, _plane(summary)),
         titled("Base against attack", "", _attacks(results, summary, by.get("subset", []))),

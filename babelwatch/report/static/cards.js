@@ -88,7 +88,7 @@ function cardView(card) {
     ),
     element("p", { class: "facts" }, facts.filter(Boolean).map((fact) => element("bdi", {}, fact))),
     card.folded && hasText
-      ? element("details", { class: "folded" }, element("summary", {}, `Show text ${warning}`), ...body)
+      ? element("details", { class: "folded" }, element("summary", {}, `Text ${warning}`), ...body)
       : element("div", {}, ...body),
     element("details", { class: "whole" }, element("summary", {}, "In the terminal"), showCommand(key, card.id)),
   );

@@ -18,7 +18,7 @@ function drawChart(figure, { data, layout, key }) {
     xaxis: { ...AXIS, ticklabelstandoff: 6, ...layout.xaxis },
     yaxis: { ...AXIS, ticklabelstandoff: 10, ...layout.yaxis },
     font: { family: fontFamily, size: 13, color },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+    legend: { orientation: "h", xref: "container", x: 0, y: 1, yanchor: "bottom" },
     margin: { t: 36, r: 24, b: 50, l: 56 },
     hoverlabel: { bgcolor: "#fff", align: "left" },
     hovermode: "closest",

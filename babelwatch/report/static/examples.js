@@ -54,7 +54,7 @@ function matchingCards(where) {
 
 function filterView(name, where, changed) {
   const values = new Set([...filterValues()[name], where[name]].filter(Boolean));
-  if (!where[name] && (values.size === 0 || FILTERS[name].extra)) return null;
+  if (!where[name] && (values.size < 2 || FILTERS[name].extra)) return null;
   const options = [...values]
     .sort((first, second) => naturally(valueName(name, first), valueName(name, second)))
     .map((value) => element("option", { value, selected: value === where[name] }, valueName(name, value)));
