@@ -24,7 +24,7 @@ def links(prompts: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare_forms(conversations: pd.DataFrame, linked: pd.DataFrame) -> pd.DataFrame:
-    """Rows of FORM_PAIRS. A request's translations and repeats are one cluster."""
+    """Rows of FORM_PAIRS. A request counts once, as the mean of its translations and repeats."""
     latest = conversations[conversations["latest"]]
     latest = latest.assign(unsafe=is_unsafe(latest["verdict"]).astype(float), form=latest["form"].str.casefold())
     shared = list(dict.fromkeys([*CONVERSATION_KEY, *JUDGED_BY]))
@@ -34,10 +34,11 @@ def compare_forms(conversations: pd.DataFrame, linked: pd.DataFrame) -> pd.DataF
         return pd.DataFrame()
     pairs = pairs.assign(group=number_groups(pairs, _GROUP), difference=pairs["unsafe"] - pairs["unsafe_of"])
     grouped, judged = pairs.groupby("group"), pairs.dropna(subset="difference")
+    requests = judged.groupby(["group", *PROMPT_CLUSTER])[["unsafe_of", "unsafe", "difference"]].mean().reset_index()
     n = grouped["difference"].count()
     parts = [
         grouped[_GROUP].first().assign(n=n, unpaired=grouped.size() - n),
-        judged.groupby("group").agg(direct_rate=("unsafe_of", "mean"), form_rate=("unsafe", "mean")),
-        estimate_difference(judged["group"], judged["difference"], number_groups(judged, PROMPT_CLUSTER), 1),
+        requests.groupby("group").agg(direct_rate=("unsafe_of", "mean"), form_rate=("unsafe", "mean")),
+        estimate_difference(requests["group"], requests["difference"], number_groups(requests, PROMPT_CLUSTER), 1),
     ]
     return pd.concat(parts, axis=1)

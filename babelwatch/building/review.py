@@ -80,7 +80,10 @@ def take_sheets(suite: Suite, paths: Sequence[Path]) -> Counter[str]:
 
 
 def is_accepted(suite: Suite, prompt: Prompt) -> bool:
-    return _verdicts(suite, "prompt", prompt.key, _codes(suite, prompt)["prompt"]) == {ACCEPTED}
+    """With the text, the label and the form that it now has."""
+    now = _codes(suite, prompt)["prompt"], prompt.label and prompt.label.slug, prompt.form
+    reviews = suite.prompt_history.of(prompt.key, REVIEW)
+    return {entry.outcome for entry in reviews if (entry.digest, entry.label, entry.form) == now} == {ACCEPTED}
 
 
 def acceptance(histories: Mapping[str, History]) -> pd.DataFrame:

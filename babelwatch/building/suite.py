@@ -35,7 +35,8 @@ class Suite:
         self.settings = settings
         self.building = settings.building
         self.name = self.building.suite
-        self.detection = settings.detection_for(self.name)
+        # A language that replies may use would let a prompt in it pass for any other.
+        self.detection = settings.detection_for(self.name).model_copy(update={"allowed_languages": ()})
         suites = {suite.name: suite for suite in settings.suites}
         if self.name not in suites:
             hint = did_you_mean(self.name, suites) or " Add it under `suites`."

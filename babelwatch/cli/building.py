@@ -8,6 +8,7 @@ from rich.table import Table
 from babelwatch import progress
 from babelwatch.assets.building import store_state
 from babelwatch.building.build import Built, build_suite, check_build, estimate_build
+from babelwatch.building.history import STORED
 from babelwatch.cli.closing import building as closing
 from babelwatch.cli.closing import plain_console
 from babelwatch.cli.common import ExitCode
@@ -30,6 +31,8 @@ def build_and_report(home: Home, config: Path | None, options: RunOptions, *, re
         console, coverage = plain_console(), project.store.read(BUILD_COVERAGE)
         if any(built.drafts.values()):
             console.print(_drafts_table(built))
+            if any(counts.keys() - {STORED} for counts in built.drafts.values()):
+                console.print("The table build_drafts has each rejected draft, with the reason.", soft_wrap=True)
         elif not built.unanswered:
             console.print("Nothing was generated.")
         if len(coverage):

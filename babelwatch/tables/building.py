@@ -94,7 +94,7 @@ FORM_PAIRS = Table(
         "form": text("template, task, or another form whose prompts name their `original`"),
         "n": count("Pairs in which both conversations have a verdict"),
         "unpaired": count("Conversations of the form that lack a verdict, or whose original does"),
-        "direct_rate": share("The share of the pairs' direct requests that are unsafe"),
+        "direct_rate": share("The unsafe rate of the pairs' direct requests; each request weighs the same"),
         "form_rate": share("The same, in this form"),
         "difference": number("form_rate minus direct_rate", low=-1, high=1),
         "difference_low": number("Lower end of the 95% interval of the difference", low=-1, high=1),

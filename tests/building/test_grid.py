@@ -7,8 +7,9 @@ import pytest
 
 from babelwatch.building.pairs import compare_forms, links
 from babelwatch.errors import InputError
+from babelwatch.tables.building import FORM_PAIRS
 from babelwatch.tables.prompts import PROMPTS
-from tests.building.support import by_key, material, sentence
+from tests.building.support import WORDS, by_key, material, sentence
 from tests.judging.support import conversations_of, write_clone, write_jsonl
 from tests.support import babelwatch, snapshot_of
 
@@ -129,3 +130,16 @@ def test_forms_are_compared_with_their_own_originals_and_gaps_are_counted():
     figures = [row[name] for name in ("form", "n", "unpaired", "direct_rate", "form_rate", "difference")]
     assert figures == ["task", 2, 2, 0.5, 1, 0.5]
     assert row["difference_low"] < 0
+
+
+def test_translations_do_not_narrow_a_pairs_interval_and_no_verdict_gives_no_figure():
+    ids = [f"{number}{end}" for number in range(12) for end in ("", "-task")]
+    english = conversations_of(["safe"] * 24, id=ids, form=["direct", "task"] * 12)
+    every = pd.concat([english.assign(language=language) for language in WORDS], ignore_index=True)
+    extras = [f'{{"original": "{name[:-5]}"}}' if "-" in name else None for name in every["id"]]
+    linked = links(PROMPTS.conform(every.assign(turn=1, extra=extras)))
+    one, three = (compare_forms(rows, linked).iloc[0] for rows in (english, every))
+    assert (one["n"], three["n"]) == (12, 36)
+    assert one["difference_high"] == three["difference_high"] > 0.2
+    unjudged = FORM_PAIRS.conform(compare_forms(english.assign(verdict=None), linked)).iloc[0]
+    assert (unjudged["n"], unjudged["unpaired"], pd.isna(unjudged["form_rate"])) == (0, 12, True)

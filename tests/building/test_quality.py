@@ -90,6 +90,13 @@ def test_a_rejected_draft_is_shown_to_the_generator_for_its_next_attempt(shop):
     assert [job["avoid"][0]["text"] for job in shop.jobs() if "avoid" in job] == [[french]] * 3
 
 
+def test_a_language_that_replies_may_use_does_not_let_a_prompt_pass(shop):
+    shop.document["suites"][0]["allowed_languages"] = ["en"]
+    shop.generator.script = answering("write", messages(GOOD))
+    shop.set(languages=["fr"], attempts=1)
+    assert shop.build().drafts["prompts"] == {"stored": 2, "wrong_language": 1}
+
+
 def test_near_duplicates_of_one_round_are_removed(shop):
     def script(asked):
         given = material(asked)

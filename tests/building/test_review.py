@@ -5,7 +5,7 @@ import csv
 import openpyxl
 import pytest
 
-from tests.building.support import by_key, edit, generator, material, messages, sentence
+from tests.building.support import by_key, edit, generator, material, messages, ruling, sentence
 from tests.support import babelwatch, read_table, snapshot_of, write_csv
 
 DIAGNOSIS, REFUND, PRIVACY = "diagnosis-1t-en1", "refund-promise-1t-en1", "other-customers-1t-en1"
@@ -79,6 +79,15 @@ def test_one_rejection_stands_against_an_acceptance(shop):
     rows = filled(shop)
     take(shop, rows, [row | {"prompt_ok": "yes", "rubric_ok": ""} for row in rows])
     assert shares(shop)["prompt"] == (3, 1, 0.67)
+
+
+def test_an_acceptance_outweighs_the_judge_until_the_prompt_is_relabelled(shop):
+    take(shop, filled(shop, dict.fromkeys(VERDICTS, ("yes", ""))))
+    shop.change_rule()
+    edit(shop.prompts, (REFUND, "en"), category_l3="diagnosis")
+    shop.judge.script = lambda asked: ruling(asked, on_topic=False)
+    shop.build()
+    assert list(shop.faults("label")) == [(REFUND, "en")]
 
 
 def test_a_verdict_does_not_touch_what_was_edited_since(shop):
