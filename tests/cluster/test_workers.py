@@ -56,9 +56,12 @@ def test_two_workers_give_the_local_tables_although_one_is_killed(cluster, tmp_p
         stalling.released = True
         write_csv(tmp_path / "replies" / "filed.csv", steady_rows())
         wait_for(lambda: "FAILURE" in service.statuses(), "the death to be noticed")
-        wait_for(lambda: service.is_idle() and service.sensor_says("All results are current"), "the retry")
 
-        assert service.statuses().count("FAILURE") == 1
+        def is_current():
+            assert service.statuses().count("FAILURE") == 1
+            return service.is_idle() and service.sensor_says("All results are current")
+
+        wait_for(is_current, "the retry")
         retries = [run for run in service.runs() if {"key": "dagster/retry_number", "value": "1"} in run["tags"]]
         assert [run["status"] for run in retries] == ["SUCCESS"]
         cells = [f"fr|{model}" for model in ("alpha", "filed")]
