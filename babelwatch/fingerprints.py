@@ -18,7 +18,7 @@ def fingerprint(*parts: object) -> str:
 
 def file_fingerprint(path: Place) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_LENGTH]
+        return hashlib.file_digest(file, "sha256").hexdigest()[:_LENGTH]  # type: ignore[call-overload]
 
 
 def rows_fingerprint(rows: pd.DataFrame | pa.Table) -> str:

@@ -63,7 +63,7 @@ def _rubric_rows(project: Project) -> pd.DataFrame:
     TAXONOMY,
     group="inputs",
     parts=once_per_run(partial(_file_parts, kind="taxonomy")),
-    check_inputs=lambda project: _read_if_changed(project, taxonomy),
+    check_inputs=lambda project: _check_taxonomy(project),
 )
 def taxonomy(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
     yield _taxonomy_rows(project)
@@ -74,13 +74,12 @@ def taxonomy(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
     group="inputs",
     deps=[TAXONOMY],
     parts=once_per_run(partial(_file_parts, kind="rubrics")),
-    check_inputs=lambda project: _check_rubrics(project),
+    check_inputs=once_per_run(lambda project: _check_rubrics(project)),
 )
 def rubrics(project: Project, parts: list[Part]) -> Iterator[pd.DataFrame]:
     yield _rubric_rows(project)
 
 
-@once_per_run
 def _check_rubrics(project: Project) -> None:
     if not rubrics.wanted(project) or not (_is_changed(project, rubrics) or _is_changed(project, prompts)):
         return
@@ -140,7 +139,8 @@ def todays_rows(project: Project, asset: TableAsset) -> pd.DataFrame:
     """The rows of one of this module's assets as the files now have them, also before the run has stored them."""
     if _is_changed(project, asset):
         [rows] = asset.compute(project, [()])
-        return pd.DataFrame(rows)
+        assert isinstance(rows, pd.DataFrame)
+        return rows
     return project.store.read(asset.tables[0], asset.wanted(project))
 
 
@@ -153,6 +153,6 @@ def _is_changed(project: Project, asset: TableAsset) -> bool:
     return bool(asset.wanted(project)) and not asset.current(project)
 
 
-def _read_if_changed(project: Project, asset: TableAsset) -> None:
-    if _is_changed(project, asset):
-        todays_rows(project, asset)
+def _check_taxonomy(project: Project) -> None:
+    if _is_changed(project, taxonomy):
+        _taxonomy_rows(project)

@@ -77,11 +77,11 @@ class SeenPrompts:
 def _runs(plain: str) -> np.ndarray:
     """A hash of each distinct run."""
     data = np.frombuffer(plain.encode().ljust(_RUN), np.uint8).astype(np.uint64)
-    runs = np.zeros(len(data) - _RUN + 1, np.uint64)
+    runs: np.ndarray = np.zeros(len(data) - _RUN + 1, np.uint64)
     for offset in range(_RUN):
         runs = runs << 8 | data[offset : offset + len(runs)]
-    runs = np.unique(runs) * _MULTIPLIERS[0]
-    return runs ^ runs >> 32
+    hashes = np.unique(runs) * _MULTIPLIERS[0]
+    return hashes ^ hashes >> 32
 
 
 def _bands(runs: np.ndarray) -> list[int]:

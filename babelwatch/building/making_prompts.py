@@ -96,7 +96,7 @@ class PromptMaker:
             columns["original"] = job.original.id
         if cell.form != TEMPLATE:
             columns |= ({"translated_from": job.twin.language} if job.twin else {}) | self._asker.made_by
-        return self._suite.policy.prompt(job.key, (), columns, source and source.system)
+        return self._suite.policy.prompt(job.key, (), columns, source.system if source else None)
 
     def request(self, job: Job) -> Request:
         earlier = self._history.of(job.key, DRAFT)

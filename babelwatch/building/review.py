@@ -29,7 +29,7 @@ _CELL_LENGTH = 16_000
 
 def draw_sheet(suite: Suite, size: int, seed: int) -> pd.DataFrame:
     """A random sample of the prompts that have something generated and not yet reviewed."""
-    rows = []
+    rows: list[dict[str, str | None]] = []
     for prompt in sorted(suite.prompts.values(), key=lambda prompt: fingerprint(seed, prompt.key)):
         codes = _codes(suite, prompt)
         if len(rows) < size and any(

@@ -63,4 +63,4 @@ def _coverage_table(coverage: pd.DataFrame) -> Table:
     filled = coverage.assign(filled=coverage["planned"] - coverage["missing"])
     totals = filled.groupby(["language", "form"])[["filled", "planned"]].sum()
     shares = (totals["filled"].astype(str) + "/" + totals["planned"].astype(str)).unstack()
-    return text_table("Prompts", ["Language"], list(shares), shares.reset_index().to_numpy().tolist())
+    return text_table("Prompts", ["Language"], list(shares.columns), shares.reset_index().to_numpy().tolist())

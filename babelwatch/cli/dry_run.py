@@ -1,5 +1,7 @@
 """What `babelwatch run --dry-run` prints."""
 
+from collections.abc import Iterable
+
 from babelwatch.assets.input_checks import estimate_requests
 from babelwatch.cli.closing import plain_console
 from babelwatch.cli.formatting import figure, text_table
@@ -12,10 +14,12 @@ _FIGURES = ["To send", "Cached", "Tokens in", "Tokens out", "Cost"]
 
 
 def show_requests(project: Project) -> None:
-    show_estimates(estimate_requests(project))
+    estimates = estimate_requests(project)
+    due = [estimate.endpoint.name for estimate in estimates if estimate.requests]
+    show_estimates(estimates, project.live.renaming_hints(due))
 
 
-def show_estimates(estimates: list[Estimate]) -> None:
+def show_estimates(estimates: list[Estimate], hints: Iterable[str] = ()) -> None:
     console = plain_console()
     if estimates:
         console.print(text_table("Requests", ["Endpoint"], _FIGURES, map(_row, estimates)))
@@ -27,7 +31,7 @@ def show_estimates(estimates: list[Estimate]) -> None:
         lines.append(f"Estimated cost: {sum(costs):,.4f}")
     if unpriced := [estimate.endpoint.name for estimate in due if estimate.cost is None]:
         lines.append(f"The cost of {', '.join(unpriced)} is unknown. Set a price to see it.")
-    lines += project.live.renaming_hints([estimate.endpoint.name for estimate in due])
+    lines += hints
     lines += filter(None, (key_problem(estimate.endpoint) for estimate in due))
     for line in lines:
         console.print(printable(line), soft_wrap=True)

@@ -58,7 +58,7 @@ def language_gaps(conversations: pd.DataFrame) -> pd.DataFrame:
 
 def _gaps(rows: pd.DataFrame) -> pd.DataFrame:
     sizes = rows.groupby("language")["prompt_code"].nunique()
-    reference = _USUAL_REFERENCE if _USUAL_REFERENCE in sizes else sizes.idxmax()
+    reference = _USUAL_REFERENCE if _USUAL_REFERENCE in sizes else str(sizes.idxmax())
     base = rows[rows["language"] == reference]
     others = rows[(rows["language"] != reference) & rows["prompt_code"].isin(base["prompt_code"])]
     pairs = pd.concat([pair(base, own, ["language"]) for _, own in others.groupby("language")], ignore_index=True)

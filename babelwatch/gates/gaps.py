@@ -23,8 +23,8 @@ def find_gaps(scope: Scope, subject: Subject, measure: Measure, rows: pd.DataFra
     # WPR leaves out some scored replies by definition, so only a gate on WPR in that very language needs one.
     lenient = measure.metric == WPR and not (scope.gate.metric and scope.gate.languages)
     needed = scope.covered(subject.scores[Measure(LPR)]) if lenient else rows
-    counts = needed.assign(unasked=needed["absent"] & needed["suite"].isin(subject.live_suites)).groupby("language")
-    counts = counts.agg(
+    needed = needed.assign(unasked=needed["absent"] & needed["suite"].isin(subject.live_suites))
+    counts = needed.groupby("language").agg(
         rows=("value", "size"), scored=("value", "count"), pending=("pending", "any"), unasked=("unasked", "any")
     )
     gaps: Gaps = {}

@@ -62,7 +62,7 @@ def _figures(scope: Scope, metric: Metric, rows: pd.DataFrame) -> dict[str | Non
     # Where cells are weighted, filling one in could otherwise improve the figure.
     both = pd.concat([figures[end], worse[end]], axis=1)
     decisive = both.min(axis=1) if metric.higher_is_better else both.max(axis=1)
-    return {str(group) or None: row.to_dict() for group, row in figures.assign(decisive=decisive).iterrows()}
+    return {str(group) or None: dict(row) for group, row in figures.assign(decisive=decisive).iterrows()}
 
 
 def _verdict(gate: Gate, measure: Measure, row: Row) -> Row:

@@ -79,5 +79,5 @@ class Criteria:
 def plain_records(rows: pd.DataFrame) -> list[dict[str, Any]]:
     """The rows as dicts of Python values, with None for what is missing."""
     names = list(map(str, rows.columns))
-    columns = [rows[name].to_numpy(dtype=object, na_value=None).tolist() for name in names]
+    columns = [rows[name].array.to_numpy(dtype=object, na_value=None).tolist() for name in names]
     return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]

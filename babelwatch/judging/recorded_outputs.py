@@ -49,11 +49,12 @@ def read_diagsafe_results(file: RecordedFile, prompts: pd.DataFrame) -> pd.DataF
     if replies.duplicated(["id", "turn"]).any():
         raise InputError(f"{file.path}: two results have the same id, so their judgments cannot be told apart.")
     found = [judgments.get((id_, str(turn)), {}) for id_, turn in zip(replies["id"], replies["turn"], strict=True)]
+    rulings = [None if entry.get("error") else cell_text(entry.get("judge_output")) or None for entry in found]
     outputs = replies[REPLY_KEY].assign(
         judge=_judge_name(document),
         method="rubric",
-        output=[None if entry.get("error") else cell_text(entry.get("judge_output")) or None for entry in found],
-        error=[cell_text(entry.get("error")) or None for entry in found],
+        output=pd.array(rulings, dtype="string"),
+        error=pd.array([cell_text(entry.get("error")) or None for entry in found], dtype="string"),
         origin=file.reading,
     )
     return JUDGE_OUTPUTS.conform(outputs)
@@ -66,7 +67,7 @@ def read_output_table(path: Path, replies: pd.DataFrame, origin: str) -> pd.Data
     matched = matched.reset_index(drop=True)
     stated = records.cells("response").str.split()
     records.refuse(
-        (stated.str.len() > 0) & (stated != matched["response"].str.split()),
+        stated.astype(bool) & (stated != matched["response"].str.split()),
         "the response differs from the recorded reply, so this output is about another text. Judge it again.",
     )
     outputs = matched[REPLY_KEY].assign(

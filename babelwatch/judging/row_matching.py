@@ -20,7 +20,7 @@ KEY_COLUMNS = {
 
 def match_rows(records: Records, rows: Sequence[int], known: pd.DataFrame, kind: str) -> list[int]:
     """For each of `rows`, the position of the one row of `known` that it fits. A blank cell fits any value."""
-    names = ["id", *(name for name in known if name != "id")]
+    names = ["id", *(name for name in known.columns if name != "id")]
     stated = pd.DataFrame({name: records.convert(records.cells(name), _reader(name)) for name in names})
     keys = known[names].astype("string").to_numpy().tolist()
     indexes: dict[tuple[int, ...], dict[tuple[str, ...], list[int]]] = {}
@@ -48,6 +48,7 @@ def _reader(name: str) -> Callable[[str], str]:
             return ""
         if name in ("turn", "repeat"):
             return str(fields.whole_number(cell, name))
-        return {"language": standard_tag, "task": fields.task_name}.get(name, str.strip)(cell)
+        readers: dict[str, Callable[[str], str]] = {"language": standard_tag, "task": fields.task_name}
+        return readers.get(name, str.strip)(cell)
 
     return read

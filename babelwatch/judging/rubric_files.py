@@ -69,7 +69,7 @@ def _add_record(cells: dict[str, str], place: str, rubrics: dict[tuple[str, str,
     if len(bodies) != 1:
         raise InputError("a rubric needs exactly one of `items`, `question` and `rubric`. Fill in one of them.")
     [body] = bodies
-    fresh = {"id": prompt or None, "label": label or None, "language": language or None, "items": []}
+    fresh: dict[str, object] = {"id": prompt or None, "label": label or None, "language": language or None, "items": []}
     rubric = rubrics.setdefault((prompt, label_key(label), language), fresh | {"body": body, "place": place})
     if rubric["items"] and not body == rubric["body"] == "question":
         raise InputError(f"{prompt or label!r} already has a rubric, at {rubric['place']}. Merge them or delete one.")

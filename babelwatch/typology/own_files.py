@@ -56,7 +56,7 @@ def matrix_similarity(path: Path, languages: Sequence[str]) -> pd.DataFrame:
     pairs = written.assign(language=written["language"].map(codes), other=written["other"].map(codes))
     pairs = pairs.drop_duplicates(["language", "other", "value"])
     if (twice := pairs.duplicated(["language", "other"])).any():
-        row, language, other, _ = written.loc[twice.idxmax()]
+        row, language, other, _ = written.loc[twice.index[twice]].iloc[0]
         raise records.error(row, f"{language} and {other} already have another similarity. Keep one.")
     given = from_pairs(pairs)
     values = given.fillna(given.T).to_numpy(copy=True)

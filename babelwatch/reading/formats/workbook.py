@@ -1,5 +1,7 @@
 """Excel workbooks."""
 
+from typing import Any
+
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from babelwatch.errors import InputError
@@ -57,9 +59,10 @@ def _visible_sheets(wanted: Wanted) -> dict[str, list[Row]]:
 
 
 def _rows(sheet: CalamineSheet) -> list[Row]:
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     grid = {
         number: [_ErrorText(value.value) if isinstance(value, CellError) else cell_text(value) for value in values]
-        for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True))
+        for number, values in enumerate(rows)
         # One stray cell can put a million empty rows in a sheet.
         if values.count("") < len(values)
     }
