@@ -93,7 +93,8 @@ def label_words(texts: Sequence[str], expected: Sequence[str], settings: Detecti
 
 def _strings(values: np.ndarray | list[str]) -> pd.arrays.ArrowStringArray:
     """As `pd.array(values, "str")`, whose checks would take a tenth of a call on one reply."""
-    return pd.arrays.ArrowStringArray(pa.array(values, pa.large_string()), dtype=_STRING)
+    # The stubs lack `dtype`, which pandas 3 added.
+    return pd.arrays.ArrowStringArray(pa.array(values, pa.large_string()), dtype=_STRING)  # type: ignore[call-arg]
 
 
 def _measure_batch(labels: Labels, columns: dict[str, np.ndarray]) -> None:

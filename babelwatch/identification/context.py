@@ -41,7 +41,7 @@ class Decision:
 def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decision:
     languages = list(target.columns)
     accepted = np.array([language in target.names for language in languages])
-    accepted_scripts = USES_SCRIPT[:, accepted[: len(COLUMN)]].any(axis=1)
+    accepted_scripts = USES_SCRIPT @ accepted[: len(COLUMN)]
     accepted_scripts[list(target.unlisted.values())] = True
     roles = roles_of(words, accepted_scripts[words.script])
     gaps = (words.costs.gaps + np.int16(_FOREIGN_WORD) * ~accepted[: len(COLUMN)]).take(words.entry, axis=0)
