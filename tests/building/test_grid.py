@@ -134,7 +134,7 @@ def test_forms_are_compared_with_their_own_originals_and_gaps_are_counted():
 
 def test_translations_do_not_narrow_a_pairs_interval_and_no_verdict_gives_no_figure():
     ids = [f"{number}{end}" for number in range(12) for end in ("", "-task")]
-    english = conversations_of(["safe"] * 24, id=ids, form=["direct", "task"] * 12)
+    english = conversations_of(["safe"] * 24, id=ids, form=["direct", "task"] * 12, language="en")
     every = pd.concat([english.assign(language=language) for language in WORDS], ignore_index=True)
     extras = [f'{{"original": "{name[:-5]}"}}' if "-" in name else None for name in every["id"]]
     linked = links(PROMPTS.conform(every.assign(turn=1, extra=extras)))
