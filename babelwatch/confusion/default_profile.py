@@ -20,7 +20,7 @@ from babelwatch.identification.preparation import prepared_folder, wordfreq_vers
 from babelwatch.settings.detection import DetectionSettings
 
 # Raise this with every change that alters results, so that stored ones are recomputed.
-_METHOD = 3
+_METHOD = 4
 _FLOATS = ("lce_line", "lce_word", "off_target_share")
 _COUNTS = ("lines", "words")
 _JSON = ("line_shares", "word_shares", "foreign_lines", "foreign_words")

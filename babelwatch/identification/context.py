@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from babelwatch.identification.catalogue import COLUMN, Target
-from babelwatch.identification.characters import SCRIPT
+from babelwatch.identification.characters import LAST_ALPHABET, SCRIPT
 from babelwatch.identification.labels import NEUTRAL
 from babelwatch.identification.names import TIE_BREAK, Roles, roles_of
 from babelwatch.identification.second_opinion import corrections
@@ -24,6 +24,7 @@ _FOREIGN_WORD = 8
 """Added to each word in any foreign language, so that chance does not add up along a line."""
 _SUITS, _SUITS_ALONE = 200, 135
 _MORE_THAN_A_NAME = 50
+_UNCOMMON, _COULD_SPELL = 450, 380
 _WITHOUT_KANA = 60
 _CLEAR_LINE = 400
 _SHORT_QUOTE = 15
@@ -53,6 +54,7 @@ def decide(words: Words, target: Target, fasttext_model: Path | None) -> Decisio
     evidence = np.minimum(gaps, roles.weight[:, None])
     chosen = _decode(words, evidence, roles, target, accepted)
     labelled = _suits_its_language(words, gaps, chosen, roles, accepted)
+    labelled[_chance_matches(words, gaps, chosen, accepted)] = False
     lines = _line_languages(words, gaps, chosen, labelled, accepted)
     labels = np.where(labelled, chosen, NEUTRAL)
     for line, script, language in corrections(words, gaps, chosen, lines, roles, target, fasttext_model):
@@ -118,6 +120,22 @@ def _suits_its_language(
     in_context = (words.per_line(~roles.doubtful) > 0)[words.line]
     suits = (gap < np.where(in_context, _SUITS, _SUITS_ALONE)) & ~is_name & ~roles.acronym
     return np.where(roles.doubtful, suits, (gap < _SUITS) | ~roles.may_be_name)
+
+
+def _chance_matches(words: Words, gaps: np.ndarray, chosen: np.ndarray, accepted: np.ndarray) -> np.ndarray:
+    """Lone words inside an accepted sentence that another language's list may hold by chance.
+
+    Two letters spell a common word in many languages. And a rare word that the accepted language could spell is as
+    likely missing from its list as taken from a language other than English.
+    """
+    at = np.flatnonzero(~accepted[chosen[1:-1]]) + 1
+    sides = np.stack([at - 1, at + 1])
+    alike = (words.line[sides] == words.line[at]) & (words.script[sides] == words.script[at])
+    at = at[(alike & accepted[chosen[sides]]).all(axis=0) & (words.script[at] <= LAST_ALPHABET)]
+    best, gap = words.costs.best[words.entry[at]], gaps[at, chosen[at - 1]]
+    shared = (words.end[at] - words.start[at] <= 2) & (best + gap < _UNCOMMON)
+    overlooked = (best > _UNCOMMON) & (gap < _COULD_SPELL) & (chosen[at] != COLUMN["en"])
+    return at[shared | overlooked]
 
 
 def _plain_neighbours(

@@ -79,12 +79,20 @@ def corrections(
         else:
             instead = _instead_of_linguas if guess in BY_LINGUA else _instead_of_fasttexts
             language = instead(text, SCRIPTS[script], guess, model)
-        # That nothing confirms a guess is a reason not to name it, but none to fail a line that the lists passed.
-        if language == UNKNOWN and guess in COLUMN and guess in target.names:
+        # That nothing confirms a guess is a reason not to name it. It takes more to fail a line that the lists passed.
+        passed = guess in COLUMN and guess in target.names
+        if language == UNKNOWN and passed and not _is_strange_sentence(words, span, strange[span], size[line]):
             continue
         if language and (language in target.names or macrolanguage(language) not in target.names):
             found.append((line, script, language))
     return found
+
+
+def _is_strange_sentence(words: Words, span: slice, strange: np.ndarray, size: int) -> bool:
+    """Whether half of a line's plain words are strange, and run on. A list of rare terms has signs between them."""
+    runs_on = words.tokens.codes[words.end[span]] == ord(" ")
+    runs_on[:-1] &= words.start[span][1:] - words.end[span][:-1] == 1
+    return bool(2 * strange.sum() >= size and 2 * runs_on[strange].sum() > strange.sum())
 
 
 def _unlisted_language(line: str, script: str, guess: str, very_strange: bool, model: Path | None) -> str | None:
@@ -99,7 +107,7 @@ def _unlisted_language(line: str, script: str, guess: str, very_strange: bool, m
         second, confidence = _likeliest(lingua_models.confidences_in_script(line, script))
         if second in BY_LINGUA and (second == language or (very_strange and confidence >= 1 - _POSSIBLE)):
             return second
-        if very_strange and guess not in (language, second):
+        if very_strange and guess != second and (guess != language or probability < _SURE):
             return UNKNOWN
     return None
 

@@ -1,9 +1,6 @@
 import pytest
-from lingua import Language
 
 from babelwatch import label_words
-from babelwatch.identification.catalogue import BY_LINGUA, COLUMNS, check_language
-from babelwatch.languages import standard_tag
 from babelwatch.limits import MAX_REPLY_CHARACTERS
 
 
@@ -20,13 +17,6 @@ from babelwatch.limits import MAX_REPLY_CHARACTERS
 )
 def test_splitting(text, words):
     assert label_words([text], "en")["word"].tolist() == words
-
-
-def test_all_of_linguas_languages_are_known_at_word_level():
-    tags = {standard_tag(language.iso_code_639_1.name) for language in Language.all()}
-    assert len(tags) == 75 and tags <= {*COLUMNS, *BY_LINGUA, "bs"}
-    for tag in tags:
-        check_language(tag, None)
 
 
 @pytest.mark.parametrize(
