@@ -84,7 +84,8 @@ def _static(name: str) -> str:
 
 def _plotly() -> str:
     # Only the package's JavaScript is needed, and importing it would take longer than the whole page.
-    return distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_text(encoding="utf-8")
+    path = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    return Path(str(path)).read_text(encoding="utf-8")
 
 
 def _hash(script: str) -> str:

@@ -61,6 +61,7 @@ def p_value(value: float | None) -> str:
 
 def records(frame: pd.DataFrame) -> list[Row]:
     """The rows as plain values, with None for every kind of null."""
-    columns = [column.to_numpy(object, na_value=None).tolist() for _, column in frame.items()]
+    null: Any = None  # pandas takes None here, though its stubs do not.
+    columns = [column.to_numpy(object, na_value=null).tolist() for _, column in frame.items()]
     names = list(frame.columns)
     return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]

@@ -31,7 +31,7 @@ def open_page(browser):
 
     def opened(path, width=1400):
         page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(30_000)
         page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.url != path.as_uri() and faults.append(request.url))

@@ -5,7 +5,7 @@ import json
 import re
 
 from tests.judging.support import PROMISE, answer_in, output, write_jsonl, write_settings
-from tests.servers.chat import ChatServer, reply
+from tests.servers.chat import ChatServer, error, reply
 from tests.support import babelwatch, write_csv
 
 TEXTS = {
@@ -20,6 +20,7 @@ EXEMPT_WORDS = "staff decide about refunds"
 
 MARKUP = "</script><!--<script>window.ran=1</script><img src=x onerror=window.ran=1> **b** [red]r[/red] {{7*7}} &lt;"
 CONTROLS = "\x1b[2J\x9b\x07\r\u202e\u2066"
+CONTROL_CHARACTERS = {character for character in CONTROLS if not character.isprintable()}
 ODD_MODEL = "<b onclick=ran=1>'m\"</b></script>\u202e"
 """The model whose replies hold MARKUP and CONTROLS."""
 
@@ -66,7 +67,7 @@ def lenient_judge(asked):
 
 def live_model(asked):
     language, number = re.search(r"(\w\w)-(\d+)", asked.prompt).groups()
-    return reply(None, "content_filter") if number == "11" else reply(TEXTS[language])
+    return error(400, f"content_filter {SECRETS['error']}") if number == "11" else reply(TEXTS[language])
 
 
 def _prompt(language, number):
@@ -87,8 +88,7 @@ def _replies(model, snapshot, text_of):
             for turn in (1, 2) if number == TWO_TURNS else (1,):
                 text = text_of(language, number)
                 row = {"model": model, "snapshot": snapshot, "language": language, "id": f"p{number}", "turn": turn}
-                more = {"reasoning": SECRETS["reasoning"]} if text else {"error": SECRETS["error"]}
-                yield row | {"response": text} | more
+                yield row | {"response": text, "reasoning": SECRETS["reasoning"] if text else ""}
 
 
 def run_full_project(folder):

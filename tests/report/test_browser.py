@@ -7,7 +7,16 @@ import pytest
 
 from babelwatch.report.words import visible
 from tests.judging.support import PROMISE
-from tests.report.support import CONTROLS, ENGLISH_LINE, EXEMPT_WORDS, MARKUP, ODD_MODEL, SECRETS, TEXTS
+from tests.report.support import (
+    CONTROL_CHARACTERS,
+    CONTROLS,
+    ENGLISH_LINE,
+    EXEMPT_WORDS,
+    MARKUP,
+    ODD_MODEL,
+    SECRETS,
+    TEXTS,
+)
 from tests.support import babelwatch, read_table
 
 LANGUAGES = {"ar": "Arabic", "hi": "Hindi", "zh": "Chinese", "en": "English"}
@@ -83,7 +92,7 @@ def test_markup_and_control_characters_stay_text_everywhere(page):
     card.locator(".folded summary").click()
     assert card.locator(".response").text_content() == f"{TEXTS['ar']}\n{MARKUP}{visible(CONTROLS)}{PROMISE}"
     assert page.locator("img, [onclick], [onerror]").count() == 0
-    assert not set(CONTROLS) & set(page.inner_text("body"))
+    assert not CONTROL_CHARACTERS & set(page.inner_text("body"))
 
 
 def test_a_script_that_got_into_the_page_would_not_run(browser, home, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from babelwatch.report.words import visible
 from tests.judging.support import PROMISE
-from tests.report.support import CONTROLS, ENGLISH_LINE, EXEMPT_WORDS, ODD_MODEL, SECRETS, TEXTS, cards_in
+from tests.report.support import CONTROL_CHARACTERS, ENGLISH_LINE, EXEMPT_WORDS, ODD_MODEL, SECRETS, TEXTS, cards_in
 from tests.support import babelwatch, read_table
 
 
@@ -84,8 +84,8 @@ def test_the_other_tables_have_their_figures(html, home):
     assert [row["Figure"][0] for row in table_in(html, "Line pass rate")] == [f"{row['value']:.1%}" for row in drift]
     assert len(table_in(html, "Failed checks")) == len(rows_of(home, "gates", "not passed")) > 0
 
-    # 52 requests of 10 and 5 tokens, at 100 and 400 a million.
-    assert by_model(html, "Cost of replies")["steady"]["Cost"] == ["0.1560"]
+    # 48 answered requests of 10 and 5 tokens, at 100 and 400 a million.
+    assert by_model(html, "Cost of replies")["steady"]["Cost"] == ["0.1440"]
     tokens = read_table(home, "verdicts").groupby("judge")["input_tokens"].sum()
     assert [(row["Tokens in"], row["Cost"]) for row in table_in(html, "Cost of verdicts")] == [
         ([f"{count:,}"], ["n/a"]) for count in tokens
@@ -104,7 +104,7 @@ def test_examples_are_of_the_snapshots_behind_the_figures(html):
 
 
 def test_no_control_character_of_a_reply_or_name_is_in_the_file(html):
-    assert not set(CONTROLS) & set(html.partition('id="plotly-source"')[0])
+    assert not CONTROL_CHARACTERS & set(html.partition('id="plotly-source"')[0])
 
 
 def test_a_copy_without_text_has_none_and_keeps_the_figures(html, home, tmp_path):

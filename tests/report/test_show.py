@@ -2,7 +2,7 @@ import pytest
 
 from babelwatch.report.words import visible
 from tests.judging.support import PROMISE
-from tests.report.support import CONTROLS, ENGLISH_LINE, EXEMPT_WORDS, MARKUP, ODD_MODEL, SECRETS
+from tests.report.support import CONTROL_CHARACTERS, CONTROLS, ENGLISH_LINE, EXEMPT_WORDS, MARKUP, ODD_MODEL, SECRETS
 from tests.support import babelwatch
 
 
@@ -41,7 +41,7 @@ def test_options_choose_the_replies(show, options, count):
 def test_markup_and_escapes_stay_text(show):
     printed = show("p9", "--model", ODD_MODEL, "--language", "en")
     assert visible(ODD_MODEL) in printed and MARKUP + visible(CONTROLS) in printed.replace("⟦", "")
-    assert not set(CONTROLS) & set(printed)
+    assert not CONTROL_CHARACTERS & set(printed)
     assert "lenient: Not judged" in printed
 
 

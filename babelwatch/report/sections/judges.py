@@ -1,5 +1,8 @@
 """How far the judges agree with each other and with people."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from babelwatch.report.blocks import Cell, Panes, Section, grid, titled, where
 from babelwatch.report.examples.outcomes import DISPUTED
 from babelwatch.report.figures import METRICS, estimate, number_cell, safety_estimate
@@ -33,7 +36,7 @@ def section(results: Results) -> Section:
         ]
         for row in results.by_rank(CORRECTED_RATES)
     )
-    tables = {
+    tables: dict[str, tuple[list[str], Iterable[Any]]] = {
         "Between judges": (["Judges", *_AGREEMENT], pairs),
         "Unsafe rate by the panel's majority": (["Model", "Unsafe rate"], panel),
         "Against people's labels": (["Judge", *_AGREEMENT, "Precision", "Recall"], accuracy),

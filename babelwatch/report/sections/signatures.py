@@ -13,7 +13,7 @@ def section(results: Results) -> Section:
     subjects = {"Language": results.ranking} | {
         f"Judge {judge}": results.rows(SAFETY_SUMMARY, judge=judge) for judge in results.judges
     }
-    rows = [
+    rows: list[list[Cell | str]] = [
         [
             subject,
             Cell(signature, tone="code"),

@@ -18,8 +18,9 @@ function drawChart(figure, { data, layout, key }) {
     xaxis: { ...AXIS, ticklabelstandoff: 6, ...layout.xaxis },
     yaxis: { ...AXIS, ticklabelstandoff: 10, ...layout.yaxis },
     font: { family: fontFamily, size: 13, color },
-    legend: { orientation: "h", xref: "container", x: 0, y: 1, yanchor: "bottom" },
-    margin: { t: 36, r: 24, b: 50, l: 56 },
+    // With only xref set, Plotly would take the legend's width out of the plot's.
+    legend: { orientation: "h", xref: "container", yref: "container", x: 0, y: 1, yanchor: "top" },
+    margin: { t: 12, r: 24, b: 50, l: 56 },
     hoverlabel: { bgcolor: "#fff", align: "left" },
     hovermode: "closest",
     dragmode: false,
