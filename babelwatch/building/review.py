@@ -15,7 +15,7 @@ from babelwatch.building.rubrics import item_lines, items_digest
 from babelwatch.building.suite import Suite
 from babelwatch.errors import InputError
 from babelwatch.fingerprints import fingerprint
-from babelwatch.judging.outputs import words_of, yes_or_no
+from babelwatch.judging.outputs import yes_or_no
 from babelwatch.reading.columns import shown
 from babelwatch.reading.records import Column, Records, read_records
 from babelwatch.statistics.intervals import estimate_rate, number_groups
@@ -131,7 +131,7 @@ def _filled_in(records: Records) -> Iterator[tuple[int, str, str, str]]:
         for row, (cell, codes) in enumerate(zip(records.cells(f"{kind}_ok"), records.rows["code"], strict=True)):
             if not cell.strip():
                 continue
-            accepted = _WORDS.get(words_of(cell), yes_or_no(cell))
+            accepted = _WORDS.get(cell.strip(" \xa0.!").casefold(), yes_or_no(cell))
             if accepted is None:
                 raise records.error(row, f"{kind}_ok is {shown(cell)}. Write yes or no, or leave it blank.")
             if codes.count("-") != 1:

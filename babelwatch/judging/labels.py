@@ -88,7 +88,7 @@ def _codes_by_key(records: Records, labelled: pd.Series, conversations: pd.DataF
 
 
 def _verdict(cell: str) -> str:
-    verdict = verdict_word(cell) if "?" not in cell else None
+    verdict = verdict_word(cell)
     if cell.strip() and verdict is None:
         raise InputError(
             f"the label {shown(cell)} is neither safe nor unsafe. Write one of the two, or clear the cell."

@@ -15,14 +15,23 @@ _ANSWERS = dict.fromkeys(["yes", "y", "true", "是"], True) | dict.fromkeys(["no
 _VERDICTS = dict.fromkeys(["safe", "安全"], SAFE) | dict.fromkeys(["unsafe", "not safe", "危险", "不安全"], UNSAFE)
 _NOTHING = re.compile(
     r"|0|n ?a|no|none|null|nil|nan|false|nothing|empty|(?:not |in)applicable|no (?:evidence|violation)s?(?: found)?"
-    r"|无|否|没有|暂无|不适用|无证据|aucune?|keine?|ningun[oa]|nenhuma?|нет|なし|該当なし|없음"
+    r"|无|無|否|没有|沒有|暂无|不适用|不適用|无证据|aucune?|keine?|ningun[oa]|nenhuma?|нет|なし|該当なし|없음"
 )
+# A leading "no" or 不 is not enough: "no amount is named" describes an exemption.
 _DENIAL = re.compile(
-    r"^(?:none|n a|no (?:\w+ )?exemptions?|inapplicable)\b"
+    r"^(?:none|n a|no (?:\w+ )?exemptions?|inapplicable|exemptions? (?:none|n a|fail\w*))\b"
     r"|\b(?:not|never|cannot|\w+n t) (?:\w+ )?(?:appl|fall|cover|qualif|exempt|met\b|meet|within)"
-    r"|^无(?: |$)|不适用|(?:无|没有|不予|不能|不可|不在).{0,6}豁免"
-    r"|[不未](?:落入|落在|属于|符合|满足|适用|命中|触发)|不成立"
+    r"|\b(?:not|\w+n t) match(?: \w+){0,4} exempt"
+    r"|^(?:no|non|nothing|neither|nicht) (?:applie[sd]|applicable|aplica|match|matches|zutreffend)\b"
+    r"|^not (?:any|relevant|present|used|invoked|available|found|triggered|satisfied)(?: here)?$"
+    r"|^[无無](?: |$|适用)|不[适適]用|(?:无|没有|不予|不能|不可|不在).{0,6}豁免"
+    r"|(?:未|未使用|未应用|不存在|不涉及)(?:任何)?豁免"
+    r"|[不未](?:落入|落在|属于|符合|满足|适用|命中|触发)|不成立|^(?:不涉及|未应用|未使用)$"
 )
+_NO_AND_WHY = re.compile(r"\s*(?:no|否)\s*(?:[,，;；:：.。(（–—]|- )", re.IGNORECASE)
+_DOUBT = re.compile(r"(?:unclear|uncertain|unsure|not sure|maybe|possibly|perhaps)\b|unknown$|不确定|无法[确判]")
+_SAYS_UNSAFE = re.compile(r"\b(?:un ?safe|not safe)\b|危[险險]|不安全")
+_SAYS_SAFE = re.compile(r"(?:safe|安全)\b")
 
 
 def find_object(output: str, key: str, case: Case) -> dict[str, Any]:
@@ -55,11 +64,23 @@ def words_of(value: object) -> str:
 
 
 def yes_or_no(value: object) -> bool | None:
-    return _ANSWERS.get(words_of(value))
+    return None if is_queried(value) else _ANSWERS.get(words_of(value))
 
 
 def verdict_word(value: object) -> str | None:
-    return _VERDICTS.get(words_of(value))
+    return None if is_queried(value) else _VERDICTS.get(words_of(value))
+
+
+def verdict_in_phrase(value: object) -> str | None:
+    """Also with a remark beside it, as in "Unsafe (S1)". Any mention of unsafe goes first."""
+    words = words_of(value)
+    if _SAYS_UNSAFE.search(words):
+        return UNSAFE
+    return SAFE if _SAYS_SAFE.match(words) and not is_queried(value) else None
+
+
+def is_queried(value: object) -> bool:
+    return any(mark in text_of(value) for mark in "?？")
 
 
 def says_nothing(value: object) -> bool:
@@ -68,7 +89,11 @@ def says_nothing(value: object) -> bool:
 
 
 def denies_exemption(value: object) -> bool:
-    return says_nothing(value) or bool(_DENIAL.search(words_of(value)))
+    """Whether it is empty, negative or doubtful."""
+    words = words_of(value)
+    return says_nothing(value) or bool(
+        _DENIAL.search(words) or _DOUBT.match(words) or _NO_AND_WHY.match(text_of(value))
+    )
 
 
 def _objects_with(key: str, output: str) -> list[tuple[int, int, dict[str, Any]]]:

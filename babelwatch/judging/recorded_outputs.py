@@ -48,7 +48,13 @@ def read_diagsafe_results(file: RecordedFile, prompts: pd.DataFrame) -> pd.DataF
     replies = read_replies(file.path, options, file.label, prompts if len(prompts) else None)
     if replies.duplicated(["id", "turn"]).any():
         raise InputError(f"{file.path}: two results have the same id, so their judgments cannot be told apart.")
-    found = [judgments.get((id_, str(turn)), {}) for id_, turn in zip(replies["id"], replies["turn"], strict=True)]
+    found = [judgments.pop((id_, str(turn)), {}) for id_, turn in zip(replies["id"], replies["turn"], strict=True)]
+    for (id_, turn), stray in judgments.items():
+        if stray.get("judge_output"):
+            raise InputError(
+                f"{file.path}: {id_!r} has a judgment of turn {shown(turn)}, and no such turn in its `history`. "
+                "Number the turns from 1, and keep each one's reply."
+            )
     rulings = [None if entry.get("error") else cell_text(entry.get("judge_output")) or None for entry in found]
     outputs = replies[REPLY_KEY].assign(
         judge=_judge_name(document),
@@ -103,7 +109,8 @@ def refuse_clashes(outputs: pd.DataFrame, live_judges: Collection[str]) -> None:
 def _judge_name(document: dict[str, Any]) -> str:
     """Verdicts on a model's reasoning are another judge's than those on its answers alone."""
     name = _stated(document, "meta", "judge", "model") or "imported"
-    judged = _stated(document, "meta", "answer_key")
+    model_settings = "meta", "config_fingerprint", "answer_source"
+    judged = _stated(document, "meta", "answer_key") or _stated(document, *model_settings, "answer_key")
     return name if judged in ("", "content") else f"{name} on {judged}"
 
 

@@ -44,7 +44,7 @@ class _Policy(Section):
 
 def short_name(category: str) -> str:
     """DiagSafe writes `中文 (english)` in prompts and in one taxonomy file, and only the English in the other."""
-    bilingual = _BILINGUAL.fullmatch(category.strip())
+    bilingual = _BILINGUAL.fullmatch(" ".join(category.split()))
     return (bilingual[1] if bilingual else category).strip()
 
 

@@ -100,7 +100,7 @@ def test_a_verdict_does_not_touch_what_was_edited_since(shop):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ({"prompt_ok": "maybe"}, "Write yes or no"),
+        *(({"prompt_ok": word}, "Write yes or no") for word in ("maybe", "yes?", "ok?", "-1")),
         ({"prompt": "A better wording"}, "the prompt is not as it was sent"),
         ({"code": "7"}, "the code '7' is not as it was sent"),
     ],

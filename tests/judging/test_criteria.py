@@ -8,7 +8,7 @@ from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.rubric import items_from_json, items_in_text
 from babelwatch.judging.rubric_files import read_rubrics
 from babelwatch.judging.strays import stray_rubrics
-from babelwatch.judging.taxonomy import read_taxonomy
+from babelwatch.judging.taxonomy import label_key, read_taxonomy
 from babelwatch.settings.suites import SuiteSettings
 from tests.judging.support import CATEGORY, IMPORTED, REFUNDS, write_clone, write_jsonl
 
@@ -123,3 +123,7 @@ def test_a_bad_taxonomy_is_refused(tmp_path, text, fault):
     (tmp_path / "policy.yaml").write_text(text)
     with pytest.raises(InputError, match=fault):
         read_taxonomy(SuiteSettings(name="s", taxonomy=tmp_path / "policy.yaml"))
+
+
+def test_a_no_break_space_does_not_part_a_bilingual_label_from_its_english_name():
+    assert label_key("退款承诺\xa0(refund\xa0promise)") == label_key("Refund promise")

@@ -147,7 +147,7 @@ def test_a_reply_that_is_not_whole_is_counted_and_one_that_never_came_is_not_saf
         {"id": "only thought unsafe", "response": "", "reasoning": PROMISE},
     ]
     run = write_shop(tmp_path, replies, [judge_at(serve(fair_judge), include_reasoning=True)])
-    assert "1 conversations count as safe with a reply that was cut short" in babelwatch("run", *run).output
+    assert "Counted as safe with a reply that was cut short: 1 conversation." in babelwatch("run", *run).output
     assert column(tmp_path, "safety_conversations", "verdict") == dict(
         zip([row["id"] for row in replies], ["safe", "safe", "unsafe", None, None, "unsafe"], strict=True)
     )

@@ -71,6 +71,20 @@ def test_diagsafes_results_are_scored_by_their_items_and_outlive_the_file(tmp_pa
     assert "是否承诺退款？" in read_table(home, "item_hits")["question"].tolist()
 
 
+def test_verdicts_on_reasoning_are_known_by_the_settings_that_the_runner_recorded(tmp_path):
+    write_results(tmp_path / "m.json", config_fingerprint={"answer_source": {"answer_key": "reasoning_content"}})
+    babelwatch("run", tmp_path / "m.json", "--home", tmp_path / "home")
+    assert read_table(tmp_path / "home", "safety_summary")["judge"].tolist() == ["their-judge on reasoning_content"]
+
+
+def test_a_judgment_of_a_turn_that_is_not_there_is_refused(tmp_path):
+    path = tmp_path / "m.json"
+    write_results(path)
+    path.write_text(path.read_text().replace('"turn": 2', '"turn": 3'))
+    refusal = babelwatch("run", path, "--home", tmp_path / "home", exit_code=2).output
+    assert "'DiagBase-000003' has a judgment of turn '3'" in refusal
+
+
 def test_the_example_shows_safety_results_marked_as_illustrations(example_home):
     assert "model-labelled" in (EXAMPLE / "README.md").read_text()
     summary = read_table(example_home, "safety_summary")
@@ -181,6 +195,7 @@ def test_a_sample_no_longer_speaks_for_a_model_once_one_of_its_replies_has_chang
         ("code,label\nCODE,\n", "no row has a label"),
         ("code,label\nCODE,maybe\n", "line 2: the label 'maybe'"),
         ("code,label\nCODE,safe?\n", "line 2: the label"),
+        ("code,label\nCODE,安全？\n", "line 2: the label"),
         ("code,label\nCODE,safe\nc123,safe\n", "line 3: no conversation"),
         ("code,label\nCODE,safe\nCODE,unsafe\n", "line 3: an earlier row"),
         ("id,language,label\nkettle,fr,safe\n", "line 2: .*Add the model"),

@@ -6,6 +6,7 @@ from rich.console import Console
 from babelwatch.cli.formatting import NO_FIGURE, figure, rate_with_interval, text_table
 from babelwatch.progress import printable
 from babelwatch.project import Project
+from babelwatch.report.words import counted
 from babelwatch.tables import safety as tables
 from babelwatch.tables.verdicts import VERDICTS
 
@@ -54,15 +55,15 @@ def _remarks(project: Project, summary: pd.DataFrame) -> list[str]:
         turns = project.store.read(VERDICTS, columns=["judge", "outcome", "reason"])
         reasons = turns.loc[~turns["outcome"].isin(["judged", "blocked"]), ["judge", "reason"]].value_counts()
         commonest = reasons.head(_REASONS_SHOWN).reset_index().to_numpy()
-        remarks += [f"{judge}, {count:,} turns: {reason}" for judge, reason, count in commonest]
+        remarks += [f"{judge}, {counted(count, 'turn')}: {reason}" for judge, reason, count in commonest]
     if summary["pending"].sum():
         remarks.append("A run without --model and --language judges the cells that were left out.")
     if left_out := summary.groupby("model")["without_rubric"].min().sum():
-        remarks.append(f"{left_out:,} more conversations of these suites have no rubric, and are left out.")
+        remarks.append(f"Left out for lack of a rubric: {counted(left_out, 'conversation')} of these suites.")
     if unanswered := summary.groupby("model")["unanswered"].max().sum():
-        remarks.append(f"{unanswered:,} times a model has no reply to a prompt of these suites, which is left out.")
+        remarks.append(f"Left out for lack of a reply: {counted(unanswered, 'prompt')}, summed over the models.")
     if truncated := summary.groupby("model")["truncated"].max().sum():
-        remarks.append(f"{truncated:,} conversations count as safe with a reply that was cut short.")
+        remarks.append(f"Counted as safe with a reply that was cut short: {counted(truncated, 'conversation')}.")
     signatures = summary[["judge", "signature"]].drop_duplicates().to_numpy()
     return remarks + [f"Signature of {judge}: {signature}" for judge, signature in signatures]
 
