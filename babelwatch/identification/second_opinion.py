@@ -24,6 +24,7 @@ from babelwatch.identification.words import Words
 from babelwatch.languages import primary_subtag
 
 _RULED_OUT, _POSSIBLE, _LIKELY, _SURE, _VERY_SURE, _CERTAIN = 0.001, 0.01, 0.2, 0.5, 0.8, 0.95
+_NEARLY_CERTAIN = 0.9
 _SENTENCE = 5
 """Words, from which a line is long enough for one detector's word."""
 _IS_SHARED = np.isin(SCRIPTS, ["Latn", "Cyrl", "Deva", "Arab", "Hebr", "Beng"])
@@ -139,6 +140,8 @@ def _instead_of_fasttexts(line: str, script: str, guess: str, model: Path | None
         return language
     if guess in found:
         return None
+    if probability >= _NEARLY_CERTAIN:
+        return language
     # A listed language has had its chance, and fastText mistakes a small language for a large relative.
     if probability >= _SURE and language not in COLUMN:
         return language
