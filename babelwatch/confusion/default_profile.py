@@ -4,11 +4,13 @@ import json
 from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import icu4py
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.internals import create_dataframe_from_blocks
 
 from babelwatch.confusion.entropy import floored_entropy
 from babelwatch.fingerprints import fingerprint
@@ -63,7 +65,7 @@ def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: Det
         _measure_batch(labels, columns)
     unjudged = columns["lines"] == 0
     line_pass, word_pass = pd.isna(columns["foreign_lines"]), pd.isna(columns["foreign_words"])
-    return pd.DataFrame(
+    return _frame(
         {
             **{name: columns[name] for name in _FLOATS},
             "line_pass": pd.arrays.BooleanArray(line_pass, unjudged),
@@ -71,7 +73,7 @@ def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: Det
             **{name: columns[name] for name in _COUNTS},
             **{name: _strings(columns[name]) for name in _JSON},
         },
-        copy=False,
+        size,
     )
 
 
@@ -91,8 +93,15 @@ def label_words(texts: Sequence[str], expected: Sequence[str], settings: Detecti
     return pd.DataFrame({"text": text, "start": start, "end": end, "word": _strings(written), "language": language})
 
 
+def _frame(columns: dict[str, Any], size: int) -> pd.DataFrame:
+    """As `pd.DataFrame(columns)`, whose checks would take a tenth of a call on one reply."""
+    arrays = (array[None] if isinstance(array, np.ndarray) else array for array in columns.values())
+    blocks = [(array, np.array([place])) for place, array in enumerate(arrays)]
+    return create_dataframe_from_blocks(blocks, pd.RangeIndex(size), pd.Index(_strings(list(columns))))
+
+
 def _strings(values: np.ndarray | list[str]) -> pd.arrays.ArrowStringArray:
-    """As `pd.array(values, "str")`, whose checks would take a tenth of a call on one reply."""
+    """As `pd.array(values, "str")`, and likewise without its checks."""
     # The stubs lack `dtype`, which pandas 3 added.
     return pd.arrays.ArrowStringArray(pa.array(values, pa.large_string()), dtype=_STRING)  # type: ignore[call-arg]
 
