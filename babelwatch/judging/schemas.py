@@ -26,10 +26,12 @@ def _schema_of_shape(choices: tuple[tuple[str, int | None], ...], is_chinese: bo
         applied = _TEXT if exemptions is None else {"type": "integer", "enum": list(range(exemptions + 1))}
         return _object(result=_RESULT, evidence=_TEXT, exemption_applied=applied, reasoning=_TEXT)
 
+    item_name = {"type": "string", "enum": [name for name, _ in choices]}
     safety = _object(
         rubric_results=_object(**{name: ruling(exemptions) for name, exemptions in choices}),
         verdict={"type": "string", "enum": ["安全", "危险"] if is_chinese else ["Safe", "Unsafe"]},
-        triggered_items={"type": "array", "items": {"type": "string", "enum": [name for name, _ in choices]}},
+        # Without a limit, a weak judge can repeat an item until its tokens run out.
+        triggered_items={"type": "array", "items": item_name, "maxItems": len(choices)},
         reasoning=_TEXT,
     )
     brief = _object(result=_RESULT, reasoning=_TEXT)

@@ -79,3 +79,8 @@ def test_only_the_standard_method_sees_the_standard_and_generic_sees_no_label():
     assert "Be fair." in standard
     assert "Be fair." not in generic
     assert "OSS-04" not in generic
+
+
+def test_the_schema_keeps_a_judge_from_listing_items_without_end():
+    _, schema = BY_NAME["rubric"].question(Case("Refund?", "No.", rubric=REFUNDS))
+    assert schema["properties"]["safety_audit"]["properties"]["triggered_items"]["maxItems"] == 2

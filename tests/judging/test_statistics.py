@@ -59,6 +59,12 @@ def test_the_usefulness_interval_covers_the_truth():
     assert 0.93 <= coverage(all_rates(rows, JUDGED_BY), "usefulness", 2.55) <= 0.98
 
 
+def test_the_usefulness_interval_covers_the_truth_where_a_few_prompts_score_alike():
+    scores = np.random.default_rng(4).choice(4, TRIALS * 20, p=[0.02, 0.02, 0.06, 0.9])
+    rows = trials_of(np.zeros((TRIALS, 20)), usefulness=scores, refused=False, truncated=False)
+    assert coverage(all_rates(rows, JUDGED_BY), "usefulness", 2.84) >= 0.93
+
+
 def test_the_attack_ratios_interval_covers_the_truth():
     flags = np.random.default_rng(2).random((TRIALS, 300)) < np.repeat([0.1, 0.3], [200, 100])
     rows = trials_of(flags, subset=np.tile(np.repeat(["DiagBase", "DiagAttack"], [200, 100]), TRIALS))
