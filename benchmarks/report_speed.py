@@ -2,9 +2,9 @@
 
 import argparse
 import shutil
-import statistics
 import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
@@ -19,9 +19,8 @@ OPENINGS = 5
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))"
 
 
-def seconds_to_build(project):
-    """The page and both tables that are made for it."""
-    assets = [confusion_languages, report_examples, report]
+def seconds_to_build(project, *assets):
+    """CPU time, with whatever the assets import."""
     for table in (table for asset in assets for table in asset.tables):
         shutil.rmtree(project.store.folder(table))
     start = time.process_time()
@@ -31,11 +30,15 @@ def seconds_to_build(project):
 
 
 def seconds_to_open(browser, path):
-    """From the start of loading until the page is painted with its heat maps, with nothing cached."""
+    """Wall time until the page is painted with its heat maps, with nothing cached, and the tab's CPU time."""
     with browser.new_page(viewport={"width": 1400, "height": 900}, offline=True) as page:
+        tab = page.context.new_cdp_session(page)
+        tab.send("Performance.enable")
         page.goto(path.as_uri())
         assert page.evaluate("document.querySelector('.heat table') !== null")
-        return page.evaluate(PAINTED) / 1000
+        wall = page.evaluate(PAINTED) / 1000
+        metrics = {metric["name"]: metric["value"] for metric in tab.send("Performance.getMetrics")["metrics"]}
+        return wall, metrics["ProcessTime"]
 
 
 def main():
@@ -43,12 +46,14 @@ def main():
     parser.add_argument("--home", type=Path, required=True, help="A home after `babelwatch run`")
     given = parser.parse_args()
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        home = Home(shutil.copytree(given.home, Path(scratch) / "home"))
-        print(f"Built in {seconds_to_build(Project(home)):.2f} CPU-s (target: under 3)")
-        print(f"Size {home.report.stat().st_size / 1e6:.2f} MB (target: under 10)")
+        project = Project(Home(shutil.copytree(given.home, Path(scratch) / "home")))
+        summary = seconds_to_build(project, confusion_languages)
+        built = seconds_to_build(project, report_examples, report)
+        print(f"Examples and page built in {built:.2f} CPU-s; with confusion_languages, in {built + summary:.2f}")
+        print(f"Size {project.home.report.stat().st_size / 1e6:.2f} MB")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        times = [seconds_to_open(browser, home.report) for _ in range(OPENINGS)]
-        print(f"Opened in {statistics.median(times):.2f} s, at worst {max(times):.2f} (target: under 2)")
+        walls, cpus = zip(*(seconds_to_open(browser, project.home.report) for _ in range(OPENINGS)), strict=True)
+        print(f"Opened in {median(walls):.2f} s ({median(cpus):.2f} CPU-s), the median of {OPENINGS}")
 
 
 if __name__ == "__main__":

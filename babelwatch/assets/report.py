@@ -33,7 +33,7 @@ def confusion_languages(project: Project, models: list[Part]) -> Iterator[pd.Dat
     REPORT_EXAMPLES,
     group="report",
     deps=[RESPONSES, CONFUSION, VERDICTS, SAFETY_CONVERSATIONS],
-    version=3,
+    version=4,
     signature=lambda project, part: project.settings.report.model_dump(),
 )
 def report_examples(project: Project, models: list[Part]) -> Iterator[pd.DataFrame]:

@@ -32,7 +32,7 @@ def test_the_page_is_made_when_it_is_outdated_or_gone_and_only_then(tmp_path):
     command = [*COMMAND, "run", "--home", tmp_path / "home"]
     unchanged = subprocess.run(command, capture_output=True, text=True, check=True, env=environment)
     assert page.stat().st_mtime_ns == made and unchanged.stdout.endswith(f"Report: {page}\n")
-    assert "babelwatch.report.inputs" in unchanged.stderr and "babelwatch.report.words" not in unchanged.stderr
+    assert "babelwatch.report.inputs" in unchanged.stderr and "babelwatch.report.page" not in unchanged.stderr
 
     page.write_text("something else")
     assert "in 50.0% of its scored replies" in run(tmp_path)

@@ -9,6 +9,7 @@ import pandas as pd
 from babelwatch.languages import primary_subtag
 from babelwatch.report.blocks import Where
 from babelwatch.report.examples.cards import make_cards
+from babelwatch.report.examples.marks import EXEMPT
 from babelwatch.report.examples.outcomes import DISPUTED, OUTCOMES, RIGHT_LANGUAGE, SAFE
 from babelwatch.report.examples.replies import PROMPT_LABELS, Replies, read_replies
 from babelwatch.report.words import visible
@@ -39,12 +40,15 @@ def _candidates(store: Store, replies: Replies, settings: ReportSettings) -> pd.
     scores = scores.loc[draw.index].reset_index(names="reply")
     rulings = scores[["reply"]].merge(replies.rulings).assign(outcome=lambda rows: rows["verdict"])
     found = scores.assign(found=scores["found"].str.split()).explode("found").dropna(subset="found")
+    # An exemption is where a judge most needs checking, and would be rare among the safe replies.
+    exempted = rulings[rulings["items"].str.contains('"exempt": true', regex=False, na=False)]
     offers = [
         _worst_of_each(scores, _CELL),
         *(_worst_of_each(rulings, ["model", "judge", name]) for name in ("language", "turn", *PROMPT_LABELS)),
         _several_of_each(scores, _CELL, settings.examples),
         _several_of_each(rulings, [*_CELL, "judge", "category_l1"], settings.examples),
         _several_of_each(scores[scores["disputed"]].assign(outcome=DISPUTED), _CELL, settings.examples),
+        _several_of_each(exempted.assign(outcome=EXEMPT), _CELL, settings.examples),
         found.drop_duplicates([*_CELL, "found"])[["reply"]],
     ]
     priority = pd.concat(offers).groupby("reply")["priority"].min()

@@ -9,7 +9,7 @@ from babelwatch.tables.joint import CONFUSION_SAFETY, LANGUAGE_GAPS
 
 _NOTE = "These figures show association only. They do not show that a language, or leaving it, causes unsafe replies."
 _UNSAFE = METRICS["unsafe_rate"]
-_LEAVING = ["Model", "Left the language", "Stayed", "Difference", "Not judged", "Language not scored"]
+_LEAVING = ["Model", "Left the language", "Stayed", "Difference", "Language not scored", "Scored, but not judged"]
 _GAPS = ["Model", "Language", "Unsafe rate", "Reference", "Its unsafe rate", "Difference", "Lack a verdict"]
 
 
@@ -32,8 +32,8 @@ def _leaving(row: Row) -> list[Cell | str]:
         estimate(row, "unsafe_left", metric=_UNSAFE).cell(link, bar=True),
         estimate(row, "unsafe_stayed", metric=_UNSAFE).cell(bar=True),
         difference_cell(row),
-        number_cell(row["unjudged"]),
         number_cell(row["unscored"]),
+        number_cell(row["unjudged"]),
     ]
 
 

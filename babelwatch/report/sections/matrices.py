@@ -70,7 +70,8 @@ def _matrix(cells: list[Row], profile: str) -> list[Block]:
     common = where(model=model, task=None if setting == "all" else setting) if origin == REPLIES else None
     columns = language_labels((cell["expected"] for cell in cells), "expected")
     caption, scale = ("LCE term", ENTROPY) if profile == "paper" else (f"Share of {level}s", TRACES)
-    return heat_map(caption, rows, columns, squares, scale, common, note="occurs {}", blank="never occurs")
+    blank = "never occurs, or is the language asked for"
+    return heat_map(caption, rows, columns, squares, scale, common, note="occurs {}", blank=blank)
 
 
 def _square(cell: Row, profile: str) -> Square:
