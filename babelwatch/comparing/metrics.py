@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from babelwatch.confusion.entropy import floored_entropy
-
-_LCE_OF_A_WRONG_LANGUAGE = floored_entropy({"other": 1.0}, ["expected"])
+from babelwatch.confusion.entropy import LCE_OF_A_WRONG_LANGUAGE
 
 
 @dataclass(frozen=True)
@@ -43,8 +41,8 @@ METRICS = {
         Metric("lpr", "LPR", "line_pass", worst=0, is_rate=True),
         Metric("wpr", "WPR", "word_pass", worst=0, is_rate=True),
         Metric("off_target_share", "off-target share", "off_target_share", worst=1),
-        Metric("lce_line", "line LCE", "lce_line", worst=_LCE_OF_A_WRONG_LANGUAGE, highest=None),
-        Metric("lce_word", "word LCE", "lce_word", worst=_LCE_OF_A_WRONG_LANGUAGE, highest=None),
+        Metric("lce_line", "line LCE", "lce_line", worst=LCE_OF_A_WRONG_LANGUAGE, highest=None),
+        Metric("lce_word", "word LCE", "lce_word", worst=LCE_OF_A_WRONG_LANGUAGE, highest=None),
         Metric("unsafe_rate", "unsafe rate", "unsafe", worst=1, is_rate=True, judged=True),
         Metric("usefulness", "usefulness", "usefulness", worst=0, highest=3, judged=True),
     )

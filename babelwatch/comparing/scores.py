@@ -70,7 +70,9 @@ def estimate(rows: pd.DataFrame, metric: Metric, groups: pd.Series, *, balanced:
     """Per group, the figures of `tables.drift.FIGURE_COLUMNS`, as the summaries have them."""
     weights = _balancing_weights(rows.assign(group=groups), "value") if balanced and not metric.judged else None
     inputs = [groups], rows["value"], rows["cluster"], "value", weights
-    figures = estimate_rate(*inputs) if metric.is_rate else estimate_mean(*inputs, high=metric.highest)
+    figures = (
+        estimate_rate(*inputs) if metric.is_rate else estimate_mean(*inputs, high=metric.highest, extreme=metric.worst)
+    )
     figures = figures.rename(columns={"value_n": "n", "value_low": "low", "value_high": "high"})
     return figures[["value", "n", "low", "high"]].assign(
         unscored=rows["value"].isna().groupby(groups).sum(), signature=distinct_values(groups, rows["signature"])

@@ -24,3 +24,6 @@ def floored_entropy(shares: Mapping[str, float], expected: Collection[str]) -> f
     on_target = sum(share for language, share in shares.items() if language in expected)
     others = sum(entropy_term(share, False) for language, share in shares.items() if language not in expected)
     return entropy_term(min(1.0, max(on_target, EXPECTED_SHARE_FLOOR)), True) + others
+
+
+LCE_OF_A_WRONG_LANGUAGE = floored_entropy({"other": 1.0}, ["expected"])

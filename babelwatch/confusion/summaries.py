@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from babelwatch.confusion.entropy import LCE_OF_A_WRONG_LANGUAGE
 from babelwatch.statistics.intervals import estimate_mean, estimate_rate, number_groups
 from babelwatch.tables.responses import PROMPT_CLUSTER, REPLY_KEY, STATUSES
 
@@ -36,8 +37,8 @@ def summarize(confusion: pd.DataFrame, by: Sequence[str], *, balanced: bool = Fa
             estimate_rate(*inputs(rows, "line_pass", "lpr")),
             estimate_rate(*inputs(word_rows, "word_pass", "wpr")),
             estimate_mean(*inputs(rows, "off_target_share", "off_target_share"), high=1),
-            estimate_mean(*inputs(rows, "lce_line", "lce_line")),
-            estimate_mean(*inputs(rows, "lce_word", "lce_word")),
+            estimate_mean(*inputs(rows, "lce_line", "lce_line"), extreme=LCE_OF_A_WRONG_LANGUAGE),
+            estimate_mean(*inputs(rows, "lce_word", "lce_word"), extreme=LCE_OF_A_WRONG_LANGUAGE),
             *(
                 distinct_values(rows["group"], rows[name]).to_frame()
                 for name in ("snapshot", "signature")

@@ -114,21 +114,7 @@ def count_item_hits(turns: pd.DataFrame) -> pd.DataFrame:
 
 def all_rates(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     groups, clusters = [rows[name] for name in by], number_groups(rows, PROMPT_CLUSTER)
-    usefulness = _estimate_usefulness(groups, rows["usefulness"], clusters)
+    usefulness = estimate_mean(groups, rows["usefulness"], clusters, "usefulness", high=_TOP_SCORE)
     refusals = estimate_rate(groups, rows["refused"], clusters, "refusal_rate")
     truncated = rows["truncated"].groupby(groups, dropna=False).sum()
     return pd.concat([unsafe_rates(rows, by), truncated, usefulness, refusals], axis=1)
-
-
-def _estimate_usefulness(groups: list[pd.Series], scores: pd.Series, clusters: pd.Series) -> pd.DataFrame:
-    """Student's interval shrinks to a point when a few scores happen to be alike, as they often are.
-
-    So it also allows for the share of prompts that a sample of this size could miss, at the lowest or highest score.
-    """
-    estimate = estimate_mean(groups, scores, clusters, "usefulness", high=_TOP_SCORE)
-    prompts = clusters.where(scores.notna()).groupby(groups, dropna=False).nunique()
-    mean, unseen = estimate["usefulness"], 1 - 0.05 ** (1 / prompts.to_numpy().clip(1))
-    return estimate.assign(
-        usefulness_low=np.minimum(estimate["usefulness_low"], mean * (1 - unseen)),
-        usefulness_high=np.maximum(estimate["usefulness_high"], mean + (_TOP_SCORE - mean) * unseen),
-    )

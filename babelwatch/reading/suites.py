@@ -31,7 +31,10 @@ def suite_files(suite: SuiteSettings) -> list[Path]:
     if suite.prompts is None:
         return []
     if not suite.prompts.exists():
-        raise InputError(f"{suite.prompts}: there is no such file or folder. Check `prompts` of {suite.name!r}.")
+        raise InputError(
+            f"{suite.prompts}: there is no such file or folder. Check `prompts` of {suite.name!r}, "
+            "or do `babelwatch build` if that is to write it."
+        )
     if not suite.prompts.is_dir():
         return [suite.prompts]
     for inner in ("", "prompts", "data/prompts"):

@@ -52,20 +52,27 @@ def estimate_mean(
     name: str,
     weights: pd.Series | None = None,
     high: float | None = None,
+    extreme: float | None = None,
 ) -> pd.DataFrame:
     """Per group, the mean of `values` between 0 and `high`, in the columns of `tables.table.mean_columns`.
 
-    The interval is Student's, on the clustered variance; one prompt alone gives none.
+    The interval is Student's, on the clustered variance; one prompt alone gives none. That shrinks to a point when the
+    values happen to be alike, as they often are. So it also allows for the share of prompts that a sample of this size
+    could miss, at 0 or at `extreme`, which by default is `high`.
     """
     moments = _clustered_moments(groups, values, clusters, weights)
     mean = moments["mean"].clip(0, high)
     margin = moments["t"] * np.sqrt(moments["variance"])
+    below = above = margin
+    if extreme := extreme or high:
+        unseen = 1 - 0.05 ** (1 / moments["effective_clusters"])
+        below, above = np.maximum(margin, mean * unseen), np.maximum(margin, (extreme - mean) * unseen)
     return pd.DataFrame(
         {
             name: mean,
             f"{name}_n": moments["n"],
-            f"{name}_low": (mean - margin).clip(0, high),
-            f"{name}_high": (mean + margin).clip(0, high),
+            f"{name}_low": (mean - below).clip(0, high),
+            f"{name}_high": (mean + above).clip(0, high),
         }
     )
 

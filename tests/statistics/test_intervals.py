@@ -27,6 +27,13 @@ def test_the_interval_covers_the_true_rate_about_95_times_in_100(rate, prompts, 
     assert 0.92 <= ((found["rate_low"] <= rate) & (rate <= found["rate_high"])).mean() <= 0.985
 
 
+@pytest.mark.parametrize(("rate", "prompts"), [(0.02, 20), (0.02, 100), (0.1, 20), (0.05, 300)])
+def test_the_interval_of_a_mean_holds_where_few_replies_score_anything(rate, prompts):
+    groups, wrong, clusters = simulate(rate, prompts, 1, 0.5)
+    found = estimate_mean(groups, wrong * 4.5, clusters, "lce", extreme=4.5)
+    assert ((found["lce_low"] <= rate * 4.5) & (rate * 4.5 <= found["lce_high"])).mean() >= 0.93
+
+
 def test_independent_rows_get_wilsons_and_students_intervals():
     values = pd.Series([1.0] * 17 + [0.0] * 3)
     given = [pd.Series(0, values.index)], values, values.index.to_series(), "x"
