@@ -66,7 +66,7 @@ def estimate_mean(
     below = above = margin
     if extreme := extreme or high:
         unseen = 1 - 0.05 ** (1 / moments["effective_clusters"])
-        below, above = np.maximum(margin, mean * unseen), np.maximum(margin, (extreme - mean) * unseen)
+        below, above = np.hypot(margin, mean * unseen), np.hypot(margin, (extreme - mean) * unseen)
     return pd.DataFrame(
         {
             name: mean,
