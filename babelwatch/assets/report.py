@@ -21,7 +21,7 @@ from babelwatch.tables.verdicts import VERDICTS
 _HEAD_BYTES = 200
 
 
-@table_asset(CONFUSION_LANGUAGES, group="confusion", deps=[CONFUSION])
+@table_asset(CONFUSION_LANGUAGES, group="confusion", deps=[CONFUSION], version=2)
 def confusion_languages(project: Project, models: list[Part]) -> Iterator[pd.DataFrame]:
     from babelwatch.report.languages import LANGUAGE_INPUTS, summarize_languages
 
