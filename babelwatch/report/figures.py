@@ -54,7 +54,9 @@ class Estimate:
     def interval(self) -> str:
         if self.low is None or self.value is None:
             return ""
-        return "–".join(self.metric.spell(end).removesuffix("%") for end in (self.low, self.high))
+        # Unlike a figure, a low end may be rounded down to zero.
+        low = 0 if self.low < 0.0005 else self.low
+        return "–".join(self.metric.spell(end).removesuffix("%") for end in (low, self.high))
 
     @property
     def counts(self) -> list[str]:
