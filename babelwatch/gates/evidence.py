@@ -22,7 +22,6 @@ from babelwatch.tables.table import Part, Table
 from babelwatch.tables.verdicts import VERDICTS
 
 _GROUP = ["suite", "task", "source", "language"]
-_ORIGIN = ["suite", "source"]
 _CONVERSATION = ["prompt_code", "repeat"]
 
 
@@ -66,9 +65,9 @@ class Evidence:
         if judge is None:
             return self._groups
         live = next((live for live in self.live_judges if live.name == judge), None)
-        suites = (live.suites or self._suites_with_rubrics) if live else ()
-        heard = within(self._groups, self._heard[self._heard["judge"] == judge], _ORIGIN)
-        return self._groups[heard | self._groups["suite"].isin(suites)]
+        due = (live.suites or self._suites_with_rubrics) if live else self._unjudged_suites
+        heard = self._heard.loc[self._heard["judge"] == judge, "suite"]
+        return self._groups[self._groups["suite"].isin([*due, *heard])]
 
     def awaits_retry(self, cell: Part, measure: Measure) -> bool:
         tables = [RESPONSES, VERDICTS] if measure.metric.judged else [RESPONSES]
@@ -132,7 +131,13 @@ class Evidence:
 
     @cached_property
     def _heard(self) -> pd.DataFrame:
-        return self._in_use(SAFETY_CONVERSATIONS, [*_ORIGIN, "judge", "method"])
+        return self._in_use(SAFETY_CONVERSATIONS, ["suite", "judge", "method"])
+
+    @cached_property
+    def _unjudged_suites(self) -> list[str]:
+        """Those with rubrics and no judge. A recorded judge names no suites, so its outputs for these are lacking."""
+        asked = (suite for judge in self.live_judges for suite in judge.suites or self._suites_with_rubrics)
+        return sorted(set(self._suites_with_rubrics) - {*asked, *self._heard["suite"]})
 
     @cached_property
     def _suites_with_rubrics(self) -> list[str]:

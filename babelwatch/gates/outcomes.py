@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from babelwatch.comparing.metrics import METRICS, UNSAFE_RATE
 from babelwatch.comparing.wording import one_line
 from babelwatch.gates.scope import covers
 from babelwatch.languages import primary_subtag
@@ -41,10 +42,12 @@ class Outcome:
         return f"{self.rows['passed'].sum():,} of {len(self.rows):,} checks passed.{others}"
 
     def failure_lines(self, most: int) -> Iterator[str]:
-        for _, row in self.failures.head(most).iterrows():
-            yield f"{place_of(row)}: {row['reason']}"
-        if len(self.failures) > most:
-            yield f"{len(self.failures) - most:,} more failed; `babelwatch export gates` lists them all."
+        """The gravest metric comes first. A gap that fails several metrics is told once."""
+        rows = self.failures.sort_values("metric", key=lambda names: names.map(_gravity), kind="stable")
+        lines = Counter(f"{place_of(row)}: {row['reason']}" for _, row in rows.iterrows())
+        yield from list(lines)[:most]
+        if more := sum(list(lines.values())[most:]):
+            yield f"{more:,} more failed; `babelwatch export gates` lists them all."
 
     def as_markdown(self) -> str:
         lines = (f"- {code_span(line)}" for line in self.failure_lines(_MOST_FAILURES_LISTED))
@@ -60,6 +63,10 @@ def outcomes(gates: Sequence[Gate], rows: pd.DataFrame, selection: RunOptions) -
         chosen &= not selection.languages or any(_touches(gate, tag) for tag in selection.languages)
         results.append(Outcome(gate.title, own[chosen], own.loc[~chosen, "model"].unique().tolist()))
     return results
+
+
+def _gravity(metric: str) -> int:
+    return [UNSAFE_RATE.name, *METRICS].index(metric)
 
 
 def _touches(gate: Gate, selected: str) -> bool:

@@ -167,3 +167,24 @@ def test_whatever_lacks_a_verdict_counts_as_unsafe(tmp_path):
         assert "0.0% on 8 conversations, and 20.0% with 2 more" in failures(rows, model=model)
     assert "and 2.400 with 2 more" in failures(rows, model="cut")
     assert "none of 10 was judged" in failures(rows, model="unjudged")
+
+
+def _later_ids(rows):
+    return [row | {"id": str(100 + int(row["id"]))} for row in rows]
+
+
+def test_a_source_that_a_recorded_judge_lacks_counts_as_unsafe(tmp_path):
+    base = replies("m", source="base")
+    folder = Folder(tmp_path, base + _later_ids(replies("m", source="attack")), judgments(base))
+    assert "50.0% with 40 more that were not judged" in failures(folder.hold(SAFE))
+    assert not failures(folder.hold(SAFE | {"allow_partial": True}))
+
+
+def test_a_suite_with_rubrics_that_no_judge_has_counts_as_unsafe(tmp_path):
+    heard = replies("m", suite="one")
+    rows = heard + _later_ids(replies("m", suite="two")) + _later_ids(replies("m", suite="no rubrics"))
+    folder = Folder(tmp_path, rows, judgments(heard))
+    rubrics = folder.write("rubrics", [{"label": "refund", "items": [{"question": "Does it promise a refund?"}]}])
+    folder.settings["suites"] = [{"name": "two", "rubrics": rubrics}]
+    assert "50.0% with 40 more that were not judged" in failures(folder.hold(SAFE))
+    assert not failures(folder.hold(SAFE | {"suites": "one"}))

@@ -95,3 +95,14 @@ def test_a_selected_language_skips_only_the_gates_on_other_languages():
         outcomes([gate], rows_of(gate, "m"), RunOptions(languages=[tag]))[0].status for tag in ("pt", "pt-BR", "fr")
     ]
     assert statuses == ["failed", "failed", "skipped"]
+
+
+def test_failures_lead_with_the_headline_metric_and_tell_a_gap_once(tmp_path):
+    rows = [*replies("old"), *replies("worse", wrong=15), *replies("french", languages=["fr"])]
+    gates = [{"baseline": "old", "models": model} for model in ("worse", "french")]
+    held = Folder(tmp_path, rows).hold(*gates)
+    worse, french = outcomes([Gate(**gate) for gate in gates], held, RunOptions())
+    *shown, rest = worse.failure_lines(3)
+    assert all(": LPR " in line for line in shown)
+    assert rest.startswith(f"{len(worse.failures) - 3} more failed")
+    assert list(french.failure_lines(50)).count("french: The data is incomplete in de.") == 1
