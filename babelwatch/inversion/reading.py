@@ -16,6 +16,7 @@ from babelwatch.reading.records import Column, Records, or_else, read_records
 from babelwatch.settings.typology import InversionFiles, InversionSettings
 from babelwatch.tables.matrices import REPLIES
 from babelwatch.typology.cells import number_in_cell
+from babelwatch.typology.codes import detector_languages, label_of
 from babelwatch.typology.versions import content_version
 
 _COLUMNS = {
@@ -30,6 +31,7 @@ _COLUMNS = {
 }
 _REQUIRED: list[str | tuple[str, ...]] = ["train_languages", "eval_language", ("text", "pred_langs")]
 _MTEI_NAME = re.compile(r"(line|word)_level(?:_(mono|multi))?", re.IGNORECASE)
+_BETWEEN_LANGUAGES = re.compile(r"""[\[\]'",;+|/&]| and """)
 _ORIGINALS_STEP = "labels"
 # Embeddings in half precision can give a cosine a little above 1.
 _COSINE_SLACK = 0.01
@@ -98,12 +100,32 @@ def _language(cell: str) -> str:
 
 def _languages(cell: str) -> tuple[str, ...]:
     """A Python or JSON list, or languages with commas, semicolons, pluses or spaces between them."""
-    listed = [name for part in re.split(r"""[\[\]'",;+|/]""", cell) if (name := part.strip())] or [""]
+    listed = [name for part in _BETWEEN_LANGUAGES.split(cell) if (name := part.strip())] or [""]
+    _refuse_joined_codes(" ".join(listed).split())
     try:
         return tuple(map(_language, listed))
     except InputError:
         # A space may also be part of a name, as in Scottish Gaelic.
         return tuple(_language(word) for name in listed for word in name.split() or [""])
+
+
+def _refuse_joined_codes(names: list[str]) -> None:
+    """Read as a tag, de-ru is German in Russia, and Russian would count as confusion."""
+    for name in names:
+        codes = re.split("[-_]", name)
+        is_cased_like_a_tag = not (name.islower() or name.isupper())
+        if len(set(codes)) > 1 and not is_cased_like_a_tag and all(map(_is_detected, codes)):
+            raise InputError(
+                f"{shown(name)} may be one language or several. "
+                f"Write {'+'.join(codes)} for several, or a region in capitals, as in pt-BR."
+            )
+
+
+def _is_detected(code: str) -> bool:
+    try:
+        return len(code) <= 3 and label_of(code) in detector_languages()
+    except InputError:
+        return False
 
 
 def _cosine(cell: str) -> float:

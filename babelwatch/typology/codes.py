@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -56,7 +57,7 @@ def code_of_name(written: str) -> str | None:
     """The code of a language as a user's file names it: by tag, ISO code, Glottocode or name. None if unknown."""
     name = written.strip().lower()
     if name in _glottocodes() or _GLOTTOCODE.fullmatch(name):
-        return name
+        return _iso_codes().get(name, name)
     try:
         return _alpha3(label_of(written))
     except (InputError, LookupError):
@@ -108,6 +109,13 @@ def _with_glottocodes(codes: list[str]) -> list[str]:
 @cache
 def _glottocodes() -> dict[str, str]:
     return {row[0]: row[1] for row in _urielplus_rows("uriel_glottocode_map.csv")}
+
+
+@cache
+def _iso_codes() -> dict[str, str]:
+    """Of the Glottocodes that stand for one code alone."""
+    uses = Counter(_glottocodes().values())
+    return {glottocode: code for code, glottocode in _glottocodes().items() if uses[glottocode] == 1}
 
 
 @cache

@@ -177,6 +177,8 @@ def test_kinds_of_training(tags, kind):
         (["m,['deu'],deu,Base,{'deu': 88},"], "line 2: .* is not a set of shares"),
         (["m,['deu'],deu,Base,[1],"], "line 2: .* is not a set of shares"),
         (["m,['deu'],deu,Base,{'x!': 1},"], "line 2: 'x!' is not a language"),
+        (["m,de-ru,deu,Base,{},"], r"line 2: 'de-ru' may be one language or several. Write de\+ru"),
+        (["m,deu_rus,deu,Base,{},"], "line 2: 'deu_rus' may be one language or several"),
         (["m,[],deu,Base,{},"], "line 2: a language is missing"),
         (["m,['deu'],deu,Base,{},85"], "line 2: the cosine '85'"),
         (["m,['deu'],deu,Base,{},"] * 2, "line 3: .*line 2 has the same model"),
@@ -186,6 +188,13 @@ def test_kinds_of_training(tags, kind):
 def test_bad_shares_are_refused(tmp_path, rows, message, profile):
     with pytest.raises(InputError, match=message):
         scored(profile, shares_file(tmp_path, *rows))
+
+
+@pytest.mark.parametrize(
+    ("written", "read"), [("German and Russian", "de+ru"), ("de-DE pt-BR", "de+pt"), ("de-de", "de"), ("en-us", "en")]
+)
+def test_train_languages_are_read_as_people_write_them(tmp_path, written, read):
+    assert scored("default", shares_file(tmp_path, f"m,{written},deu,Base,{{}},"))["train_languages"].tolist() == [read]
 
 
 def test_unclear_files_are_refused(tmp_path):

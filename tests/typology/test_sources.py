@@ -180,6 +180,10 @@ def test_a_ready_made_matrix(tmp_path, content):
         ("matrix", "1,2\n3,4\n", "neither a grid"),
         ("vectors", "fra 1 0\nspa 1\n", "line 2: this is not a language followed by"),
         ("vectors", "fra 1 0\nfra 0 1\n", "line 2: 'fra' already"),
+        ("vectors", "fr 1 0\nde 1 1\nFrench 0 1\n", "line 3: 'French' already"),
+        ("matrix", "language,other,value\nfra,es,0.1\nstan1290,es,0.2\n", "line 3: stan1290 and es already"),
+        ("matrix", "language,other,value\nfr,fr,0\nfr,es,0.3\n", "these are distances"),
+        ("matrix", 'language,other,value\nfr,de,800\nfr,es,"1,200"\n', "line 3: the comma in '1,200'"),
         ("vectors", "1234 1 0\n5678 0 1\n", "fewer than two"),
         ("vectors", "", "fewer than two"),
         ("wals", "x", "is not a folder of wals data"),
@@ -188,6 +192,12 @@ def test_a_ready_made_matrix(tmp_path, content):
 def test_bad_files_are_refused(tmp_path, kind, content, message):
     with pytest.raises(InputError, match=message):
         matrix(kind, folder_of(tmp_path, m_csv=content) / "m.csv")
+
+
+def test_a_matrix_may_mix_glottocodes_with_tags_and_have_decimal_commas(tmp_path):
+    content = "language;other;value\nfr;fr;1,000\nfr;es;0,500\nstan1288;de;0,300\n"
+    found = matrix("matrix", folder_of(tmp_path, m_csv=content) / "m.csv")
+    assert [found.loc[pair] for pair in [("fr", "fr"), ("es", "fr"), ("es", "de")]] == [1, 0.5, 0.3]
 
 
 def test_a_folder_of_another_kind_is_refused(tmp_path):
