@@ -33,7 +33,9 @@ def _row(model: pd.Series) -> list[str]:
 def _remarks(project: Project, totals: pd.DataFrame) -> list[str]:
     remarks = []
     if uncounted := int(totals["uncounted"].sum()):
-        remarks.append(f"{uncounted:,} replies came without a token count, and are not in the tokens or the cost.")
+        remarks.append(
+            f"Replies that came without a token count, and are not in the tokens or the cost: {uncounted:,}."
+        )
     stored = stored_live_cells(project.store)
     cut_short = sorted({model for (model, _), cell in stored.items() if cell.figures.get("truncated")})
     if models := [model for model in cut_short if model in project.live.models]:
