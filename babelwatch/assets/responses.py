@@ -69,8 +69,9 @@ def _check_keys(project: Project) -> None:
     requests=_requests,
 )
 def responses(project: Project, cells: list[Part]) -> Iterator[pd.DataFrame]:
-    ask_models(project.live, project.client, cells)
-    yield from _rows(project, cells)
+    with project.live.filling(cells):
+        ask_models(project.live, project.client, cells)
+        yield from _rows(project, cells)
 
 
 def expected_responses(project: Project) -> Iterator[pd.DataFrame]:

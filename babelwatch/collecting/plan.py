@@ -1,10 +1,12 @@
 """Which cells have live rows, which of those rows a run makes anew, and which it keeps."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 
 import pandas as pd
 
+from babelwatch.collecting.begun import BegunSnapshots
 from babelwatch.collecting.cell_inputs import CellInputs, stored_live_cells
 from babelwatch.collecting.conversations import Conversation, conversations_by_language
 from babelwatch.collecting.replay import Replay
@@ -43,6 +45,8 @@ class LivePlan:
         self._store = store
         self._stored = stored_live_cells(store)
         self._rounds = self._read_rounds()
+        self._begun = BegunSnapshots(store)
+        self._names_snapshot = bool(options.snapshot)
         self.snapshots = self._current_snapshots(options)
         self.former_suites = self._suites_to_keep()
         """Each model and suite that has left the settings, and whose rows stay."""
@@ -61,6 +65,16 @@ class LivePlan:
         for model, language in filter(self._asked.__contains__, cells):
             languages.setdefault(model, []).append(language)
         return {model: self._replays(self.models[model], own, limit) for model, own in languages.items()}
+
+    @contextmanager
+    def filling(self, cells: Collection[Part]) -> Iterator[None]:
+        """Around the asking and storing of these cells, so that the next run goes on with their snapshot."""
+        models = {model for model, _ in self._asked.keys() & cells}
+        for model in models if self._names_snapshot else ():
+            self._begun.remember(model, self.snapshots[model])
+        yield
+        for model in models:
+            self._begun.forget(model)
 
     def conversation_count(self, cell: Part) -> int:
         """With repeats, and within the limit."""
@@ -145,6 +159,9 @@ class LivePlan:
         known = {name: {DEFAULT_SNAPSHOT} for name in self.models}
         for (model, _), rounds in self._rounds.items():
             known[model].update(snapshot for _, snapshot in rounds)
+        # A run that names a snapshot is not bound by one that was cut off, whose name may have been a slip.
+        for name in () if options.snapshot else known:
+            known[name].add(self._begun.of(name) or DEFAULT_SNAPSHOT)
         current = {name: in_order(snapshots)[-1] for name, snapshots in known.items()}
         if given := options.snapshot:
             for name in sorted(known.keys() & (options.models or known)):

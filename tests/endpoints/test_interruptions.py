@@ -115,3 +115,31 @@ def test_ctrl_c_does_not_wait_for_replies_and_keeps_those_that_came(serve, folde
     server.script = echo
     assert list(folder.collect()["response"]).count("Yes") == 5
     assert len(server.requests) == 11
+
+
+def test_a_plain_run_goes_on_with_a_snapshot_that_was_killed(serve, folder):
+    stalled = threading.Event()
+
+    async def script(asked):
+        if len(server.requests) > 15:
+            stalled.set()
+            await asyncio.Event().wait()
+        return asked.body["model"]
+
+    server = serve(script)
+    folder.models({"base_url": server.url, "model": "old", "concurrency": 1})
+    folder.suites(chat=prompts_in(["en"], 10))
+    folder.collect()
+    folder.models({"base_url": server.url, "model": "new", "concurrency": 1})
+    run = start_babelwatch(*folder.arguments, "--snapshot", "v2")
+    try:
+        assert stalled.wait(120)
+    finally:
+        run.kill()
+        run.communicate(timeout=60)
+    assert folder.open(snapshot="v1").live.snapshots == {"candidate": "v1"}
+    server.script = lambda asked: asked.body["model"]
+    rows = folder.collect()
+    assert rows.groupby(["snapshot", "response"]).size().to_dict() == {("initial", "old"): 10, ("v2", "new"): 10}
+    assert len(server.requests) == 21
+    assert not list(folder.home.glob("tables/responses/.begun/*"))
