@@ -13,7 +13,7 @@ import httpx2
 from tests.pipeline.replies import SENTENCES
 from tests.support import COMMAND
 
-PATIENCE = 900
+PATIENCE = 300
 """Seconds. Only a test that is going to fail waits this long."""
 CELL_TABLES = ["responses", "line_lce", "word_lce"]
 _ENDED = {"SUCCESS", "FAILURE", "CANCELED"}

@@ -101,6 +101,8 @@ def test_a_browser_opens_the_lineage_and_materializes_a_cell(team, page, tmp_pat
     page.get_by_role("button", name="Materialize").first.click()
     earlier = {run["id"] for run in service.runs()}
     page.get_by_role("button", name="Launch 1 run").click()
+    # The page's requests go out only while Playwright is being called.
+    expect(page.get_by_text("Launched run")).to_be_visible()
     (run_id,) = wait_for(lambda: {run["id"] for run in service.runs()} - earlier, "the launch")
     assert service.outcome(run_id) == "SUCCESS"
     page.reload()
@@ -110,7 +112,7 @@ def test_a_browser_opens_the_lineage_and_materializes_a_cell(team, page, tmp_pat
 
     page.goto(f"{service.url}/assets/responses")
     expect(page.get_by_text("The expected language, as a BCP 47 tag")).to_be_visible()
-    link = page.get_by_role("link", name=re.compile(r"^http://127\.0\.0\.1:\d+/$")).get_attribute("href")
+    link = page.get_by_role("link", name="http://127.0.0.1:").get_attribute("href")
     page.screenshot(path=tmp_path / "overview.png")
     assert "alpha" in httpx2.get(link).text
     assert httpx2.get(link, headers={"Host": "rebound.test"}).status_code == 403
@@ -119,11 +121,11 @@ def test_a_browser_opens_the_lineage_and_materializes_a_cell(team, page, tmp_pat
 def test_a_bad_file_is_named_and_once_mended_leads_to_results(team, page, tmp_path):
     service, file = team.service, team.folder / "replies" / "newcomer.csv"
     write_csv(file, [*steady_rows(), {"id": 9, "language": "Frnch", "response": "Bonjour"}])
-    wait_for(lambda: service.sensor_says("newcomer.csv, row 8"), "the sensor to name the row")
+    wait_for(lambda: service.sensor_says("newcomer.csv, line 8"), "the sensor to name the row")
     run_id = service.materialize(["responses"], "de|alpha")
     assert service.outcome(run_id) == "FAILURE"
     page.goto(f"{service.url}/runs/{run_id}?logs=type%3ASTEP_FAILURE")
-    expect(page.get_by_text(re.compile("newcomer.csv, row 8.*Frnch")).first).to_be_visible()
+    expect(page.get_by_text(re.compile("newcomer.csv, line 8.*Frnch")).first).to_be_visible()
     page.screenshot(path=tmp_path / "failure.png")
 
     write_csv(file, steady_rows())
