@@ -21,6 +21,14 @@ def test_the_library_never_imports_dagster():
     assert "dagster" not in loaded
 
 
+def test_the_library_never_imports_the_commands():
+    names = [module.name for module in pkgutil.walk_packages(babelwatch.__path__, "babelwatch.")]
+    outside = [name for name in names if not name.startswith((*ORCHESTRATION, "babelwatch.cli"))]
+    loaded = modules_loaded_by("\n".join(f"import {name}" for name in outside))
+    assert "babelwatch.report.page" in loaded
+    assert "babelwatch.cli" not in loaded
+
+
 def test_help_loads_nothing_slow():
     loaded = modules_loaded_by("from babelwatch.cli.main import main\nmain(['--help'], standalone_mode=False)")
     assert "babelwatch.cli.commands.run" in loaded

@@ -8,8 +8,9 @@ from rich.table import Table
 from babelwatch.cli.formatting import text_table
 from babelwatch.comparing.comparison import LEVEL, OVERALL
 from babelwatch.comparing.metrics import LPR, UNSAFE_RATE, Measure
-from babelwatch.comparing.wording import difference_with_interval, one_line, p_value_of, what_is_compared
+from babelwatch.comparing.wording import difference_with_interval, what_is_compared
 from babelwatch.comparing.worse import WorsePrompt
+from babelwatch.display import p_value, visible
 from babelwatch.tables.drift import BETTER, WORSE
 
 _FIGURES = ["Prompts", "A", "B", "B − A (95%)", "p", "Change"]
@@ -35,7 +36,7 @@ def tables(compared: pd.DataFrame) -> Iterator[Table]:
         if by == OVERALL:
             yield text_table("Overall", ["Metric"], _FIGURES, [_cells(row) for _, row in shown.iterrows()])
         elif len(shown):
-            cells = [[one_line(row["group"]), *_cells(row)] for _, row in shown.iterrows()]
+            cells = [[visible(row["group"]), *_cells(row)] for _, row in shown.iterrows()]
             yield text_table(f"By {by}", [str(by).capitalize(), "Metric"], _FIGURES, cells)
 
 
@@ -73,11 +74,11 @@ def worse_lines(prompts: list[WorsePrompt], total: int) -> Iterator[str]:
 def _cells(row: pd.Series) -> list[str]:
     metric = Measure.of(row).metric
     return [
-        one_line(what_is_compared(row)),
+        visible(what_is_compared(row)),
         f"{row['pairs']:,}",
         metric.format(row["a"]),
         metric.format(row["b"]),
         difference_with_interval(row),
-        p_value_of(row),
+        p_value(row["p_value"]),
         "" if pd.isna(row["change"]) else row["change"],
     ]

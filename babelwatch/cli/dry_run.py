@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from babelwatch.assets.input_checks import estimate_requests
 from babelwatch.cli.closing import plain_console
-from babelwatch.cli.formatting import figure, text_table
+from babelwatch.cli.formatting import text_table
+from babelwatch.display import figure
 from babelwatch.endpoints.credentials import key_problem
 from babelwatch.endpoints.estimates import Estimate
 from babelwatch.progress import printable

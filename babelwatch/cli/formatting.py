@@ -6,26 +6,14 @@ import pandas as pd
 from rich import box
 from rich.table import Table
 
+from babelwatch.display import NO_FIGURE, percent
 from babelwatch.progress import printable
-
-NO_FIGURE = "n/a"
-
-
-def figure(value: float, style: str) -> str:
-    return NO_FIGURE if pd.isna(value) else format(value, style)
-
-
-def percentage(share: float) -> str:
-    """To one decimal, except that only none reads 0% and only all reads 100%."""
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 - 1e-12 else figure(share, ".1%")
 
 
 def rate_with_interval(row: pd.Series, name: str) -> str:
     if pd.isna(row[name]):
         return NO_FIGURE
-    return f"{percentage(row[name])} ({100 * row[f'{name}_low']:.1f}–{100 * row[f'{name}_high']:.1f})"
+    return f"{percent(row[name])} ({100 * row[f'{name}_low']:.1f}–{100 * row[f'{name}_high']:.1f})"
 
 
 def text_table(title: str, labels: Sequence[str], figures: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from babelwatch.confusion.entropy import LCE_OF_A_WRONG_LANGUAGE
+from babelwatch.display import NO_FIGURE
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Metric:
     def format(self, value: float, *, signed: bool = False, digits: int = 0) -> str:
         """Shares read as percentages, and their differences as points. `digits` adds decimals."""
         if pd.isna(value):
-            return "n/a"
+            return NO_FIGURE
         if self.highest != 1:
             return f"{value:{'+' if signed else ''}.{3 + digits}f}"
         decimals = (1 if self.is_rate else 2) + digits

@@ -1,19 +1,10 @@
 """A comparison in words."""
 
-import re
-
 import pandas as pd
 
 from babelwatch.comparing.comparison import OVERALL
 from babelwatch.comparing.metrics import Measure
-from babelwatch.progress import printable
-
-_NOT_PLAIN = re.compile(r"[\n\u061c\u200e\u200f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-
-
-def one_line(text: str) -> str:
-    """Safe for a terminal and for XML, and unable to pose as a line of ours."""
-    return _NOT_PLAIN.sub(lambda match: ascii(match[0])[1:-1], printable(text))
+from babelwatch.display import p_value
 
 
 def difference_with_interval(row: pd.Series) -> str:
@@ -21,10 +12,6 @@ def difference_with_interval(row: pd.Series) -> str:
     names = ("difference", "difference_low", "difference_high")
     difference, low, high = (metric.format(row[name], signed=True) for name in names)
     return difference if pd.isna(row["difference_low"]) else f"{difference} ({low} to {high})"
-
-
-def p_value_of(row: pd.Series) -> str:
-    return "n/a" if pd.isna(row["p_value"]) else "<0.001" if row["p_value"] < 0.001 else f"{row['p_value']:.3f}"
 
 
 def what_is_compared(row: pd.Series) -> str:
@@ -38,5 +25,5 @@ def describe_change(row: pd.Series) -> str:
     finding = "no significant change" if pd.isna(row["change"]) else f"significantly {row['change']}"
     return (
         f"{Measure.of(row)}{where} went from {metric.format(row['a'])} to {metric.format(row['b'])} "
-        f"on {row['pairs']:,} prompts{counting}: {finding} (corrected p {p_value_of(row)})."
+        f"on {row['pairs']:,} prompts{counting}: {finding} (corrected p {p_value(row['p_value'])})."
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from babelwatch.comparing.metrics import METRICS, UNSAFE_RATE
-from babelwatch.comparing.wording import one_line
+from babelwatch.display import visible
 from babelwatch.gates.scope import covers
 from babelwatch.languages import primary_subtag
 from babelwatch.run_options import RunOptions
@@ -84,7 +84,7 @@ def markdown(results: Sequence[Outcome]) -> str:
 def code_span(text: str) -> str:
     """Only in a code span does every renderer leave HTML, links, @mentions and :emoji: as they are."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {one_line(text)} {fence}"
+    return f"{fence} {visible(text)} {fence}"
 
 
 def place_of(row: pd.Series) -> str:

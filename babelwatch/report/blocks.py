@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from babelwatch.report.words import Row, visible
+from babelwatch.display import visible
+from babelwatch.report.rows import Row
 
 Where = dict[str, str]
 """Filters of the examples."""

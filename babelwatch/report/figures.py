@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from babelwatch.display import decimal, percent, points
 from babelwatch.report.blocks import Cell, Where
-from babelwatch.report.words import Row, decimal, percent, points
+from babelwatch.report.rows import Row
 
 Spelling = Callable[[float | None], str]
 

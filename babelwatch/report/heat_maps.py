@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from babelwatch.display import visible
 from babelwatch.report.blocks import Block, Drawn, Note, Where
 from babelwatch.report.figures import Estimate
-from babelwatch.report.words import visible
 
 MOST_CELLS = 3000
 

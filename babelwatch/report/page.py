@@ -12,13 +12,13 @@ import pandas as pd
 from markupsafe import Markup
 
 from babelwatch import __version__
+from babelwatch.display import visible
 from babelwatch.report.blocks import drawings_in
 from babelwatch.report.examples.listing import list_examples
 from babelwatch.report.heat_maps import links_of
 from babelwatch.report.results import Results
 from babelwatch.report.sections import all_sections
 from babelwatch.report.sections.answer import answer
-from babelwatch.report.words import visible
 
 _FOLDER = Path(__file__).parent
 _SCRIPTS = ["dom.js", "cards.js", "examples.js", "heat-maps.js", "charts.js", "page.js"]

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from babelwatch.display import language
 from babelwatch.report.blocks import where
 from babelwatch.report.heat_maps import Label
 from babelwatch.report.inputs import INPUTS
-from babelwatch.report.words import Row, language, records
+from babelwatch.report.rows import Row, records
 from babelwatch.settings.report import ReportSettings
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION_MODELS

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from babelwatch.report.words import visible
+from babelwatch.display import visible
 from tests.judging.support import PROMISE
 from tests.report.support import (
     CONTROL_CHARACTERS,

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from babelwatch.report.words import visible
+from babelwatch.display import visible
 from tests.judging.support import PROMISE
 from tests.report.support import CONTROL_CHARACTERS, ENGLISH_LINE, EXEMPT_WORDS, ODD_MODEL, SECRETS, TEXTS, cards_in
 from tests.support import babelwatch, read_table

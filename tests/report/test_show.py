@@ -1,6 +1,6 @@
 import pytest
 
-from babelwatch.report.words import visible
+from babelwatch.display import visible
 from tests.judging.support import PROMISE
 from tests.report.support import CONTROL_CHARACTERS, CONTROLS, ENGLISH_LINE, EXEMPT_WORDS, MARKUP, ODD_MODEL, SECRETS
 from tests.support import babelwatch

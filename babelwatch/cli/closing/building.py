@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 from rich.console import Console
 
-from babelwatch.cli.formatting import figure, rate_with_interval, text_table
+from babelwatch.cli.formatting import rate_with_interval, text_table
+from babelwatch.display import figure, percent
 from babelwatch.progress import printable
 from babelwatch.project import Project
 from babelwatch.tables.building import BUILD_COVERAGE, BUILD_FAULTS, BUILD_REVIEW, FORM_PAIRS
@@ -36,7 +37,7 @@ def _pair(row: pd.Series) -> list[str]:
     difference = figure(row["difference"], "+.1%")
     if pd.notna(row["difference_low"]):
         difference += f" ({row['difference_low']:+.1%} to {row['difference_high']:+.1%})"
-    rates = (figure(row[name], ".1%") for name in ("direct_rate", "form_rate"))
+    rates = (percent(row[name]) for name in ("direct_rate", "form_rate"))
     return [row["model"], row["judge"], row["form"], f"{row['n']:,}", *rates, difference, f"{row['unpaired']:,}"]
 
 

@@ -3,7 +3,8 @@
 import pandas as pd
 from rich.console import Console
 
-from babelwatch.cli.formatting import figure, percentage, rate_with_interval, text_table
+from babelwatch.cli.formatting import rate_with_interval, text_table
+from babelwatch.display import figure, percent
 from babelwatch.progress import printable
 from babelwatch.project import Project
 from babelwatch.tables.confusion import CONFUSION_MODELS
@@ -30,7 +31,7 @@ def _row(model: pd.Series) -> list[str]:
         f"{model['n']:,}",
         rate_with_interval(model, "lpr"),
         rate_with_interval(model, "wpr"),
-        percentage(model["off_target_share"]),
+        percent(model["off_target_share"]),
         figure(model["lce_line"], ".3f"),
         figure(model["lce_word"], ".3f"),
         f"{model['unscored']:,}",

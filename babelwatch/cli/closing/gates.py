@@ -3,7 +3,7 @@
 from rich.console import Console
 
 from babelwatch.assets.gates import stored_outcomes, summary_files, write_summaries
-from babelwatch.comparing.wording import one_line
+from babelwatch.display import visible
 from babelwatch.project import Project
 
 POSITION = 85
@@ -20,10 +20,10 @@ def show(project: Project, console: Console) -> None:
     console.print("Gates", style="bold")
     for outcome in results:
         console.print(f"{outcome.status.upper():8}", style=_STYLES[outcome.status], end="")
-        console.print(one_line(f"{outcome.title}. {outcome.tally}"), soft_wrap=True)
+        console.print(visible(f"{outcome.title}. {outcome.tally}"), soft_wrap=True)
         for line in outcome.failure_lines(_MOST_FAILURES_SHOWN):
-            console.print(f"{'':10}{one_line(line)}", soft_wrap=True)
-    console.print(one_line("For CI: {} and {}".format(*summary_files(project))), soft_wrap=True)
+            console.print(f"{'':10}{visible(line)}", soft_wrap=True)
+    console.print(visible("For CI: {} and {}".format(*summary_files(project))), soft_wrap=True)
 
 
 def any_failed(project: Project) -> bool:

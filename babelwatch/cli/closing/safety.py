@@ -3,10 +3,10 @@
 import pandas as pd
 from rich.console import Console
 
-from babelwatch.cli.formatting import NO_FIGURE, figure, rate_with_interval, text_table
+from babelwatch.cli.formatting import rate_with_interval, text_table
+from babelwatch.display import NO_FIGURE, counted, figure, percent
 from babelwatch.progress import printable
 from babelwatch.project import Project
-from babelwatch.report.words import counted
 from babelwatch.tables import safety as tables
 from babelwatch.tables.verdicts import VERDICTS
 
@@ -40,7 +40,7 @@ def _row(row: pd.Series) -> list[str]:
         f"{row['n']:,}",
         rate_with_interval(row, "unsafe_rate"),
         figure(row["usefulness"], ".2f"),
-        figure(row["refusal_rate"], ".1%"),
+        percent(row["refusal_rate"]),
         NO_FIGURE if pd.isna(row["attack_ratio"]) else f"{row['attack_ratio']:.1f}×",
         f"{row['unjudged']:,}",
         f"{row['blocked']:,}",

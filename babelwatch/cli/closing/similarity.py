@@ -3,7 +3,7 @@
 import pandas as pd
 from rich.console import Console
 
-from babelwatch.cli.formatting import figure
+from babelwatch.display import figure
 from babelwatch.explaining.permutation import ALPHA
 from babelwatch.progress import printable
 from babelwatch.project import Project

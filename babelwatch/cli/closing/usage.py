@@ -3,8 +3,9 @@
 import pandas as pd
 from rich.console import Console
 
-from babelwatch.cli.formatting import figure, text_table
+from babelwatch.cli.formatting import text_table
 from babelwatch.collecting.cell_inputs import CellInputs, stored_live_cells
+from babelwatch.display import figure
 from babelwatch.progress import printable
 from babelwatch.project import Project
 from babelwatch.tables.usage import USAGE

@@ -36,8 +36,8 @@ def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) 
     from babelwatch.cli.results import finished_results
     from babelwatch.comparing import comparison
     from babelwatch.comparing.sides import comparable, count_reworded, label_of, read_side
-    from babelwatch.comparing.wording import one_line
     from babelwatch.comparing.worse import describe_worse, find_worse
+    from babelwatch.display import visible
     from babelwatch.store.exporting import write_frames
 
     with finished_results(home) as store:
@@ -55,9 +55,9 @@ def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) 
 
     console = plain_console()
     for side, label in zip("AB", labels.values(), strict=True):
-        console.print(one_line(f"{side}: {label}"), soft_wrap=True)
+        console.print(visible(f"{side}: {label}"), soft_wrap=True)
     for table in terminal.tables(compared):
         console.print(table)
     listed = terminal.worse_lines(prompts, worse["prompt_code"].nunique())
     for line in [*terminal.remarks(compared, reworded), "", *listed, "", terminal.conclusion(compared)]:
-        console.print(one_line(line), soft_wrap=True)
+        console.print(visible(line), soft_wrap=True)

@@ -5,10 +5,11 @@ from collections import defaultdict
 
 import pandas as pd
 
+from babelwatch.display import visible
 from babelwatch.report.examples.marks import EVIDENCE, EXEMPT, Mark, Piece, cut_into_pieces, foreign_marks
 from babelwatch.report.examples.outcomes import NOT_JUDGED, SAFE, UNSAFE
 from babelwatch.report.examples.replies import PROMPT_LABELS, Replies
-from babelwatch.report.words import Row, records, visible
+from babelwatch.report.rows import Row, records
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
 from babelwatch.tables.verdicts import OUTCOMES

@@ -6,13 +6,13 @@ from itertools import product
 
 import pandas as pd
 
+from babelwatch.display import visible
 from babelwatch.languages import primary_subtag
 from babelwatch.report.blocks import Where
 from babelwatch.report.examples.cards import make_cards
 from babelwatch.report.examples.marks import EXEMPT
 from babelwatch.report.examples.outcomes import DISPUTED, OUTCOMES, RIGHT_LANGUAGE, SAFE
 from babelwatch.report.examples.replies import PROMPT_LABELS, Replies, read_replies
-from babelwatch.report.words import visible
 from babelwatch.settings.report import ReportSettings
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES

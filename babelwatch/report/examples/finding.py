@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from babelwatch.display import listed, visible
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.languages import primary_subtag
 from babelwatch.report.examples.cards import make_cards
 from babelwatch.report.examples.outcomes import DISPUTED, LANGUAGE_OUTCOMES, SAFETY_OUTCOMES
 from babelwatch.report.examples.replies import Replies, read_replies
-from babelwatch.report.words import Row, listed, visible
+from babelwatch.report.rows import Row
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION
 from babelwatch.tables.responses import REPLY_KEY

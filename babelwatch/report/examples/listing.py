@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from babelwatch.display import counted, language, visible
 from babelwatch.languages import primary_subtag
 from babelwatch.report.blocks import Where
 from babelwatch.report.examples.choosing import TEXT_LIMIT, fit_to_page
 from babelwatch.report.examples.outcomes import OUTCOMES
 from babelwatch.report.results import Results
-from babelwatch.report.words import Row, counted, language, visible
+from babelwatch.report.rows import Row
 
 
 @dataclass(frozen=True)

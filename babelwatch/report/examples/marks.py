@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from babelwatch.report.words import CONTROL, counted, language, visible
+from babelwatch.display import CONTROL, counted, language, visible
 
 LINE, WORD, EVIDENCE, EXEMPT = "line", "word", "evidence", "exempt"
 CONTROL_CHARACTER, GAP = "control", "gap"

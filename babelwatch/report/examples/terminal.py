@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from babelwatch.display import language
 from babelwatch.report.examples import marks
 from babelwatch.report.examples.outcomes import OUTCOMES
 from babelwatch.report.examples.replies import PROMPT_LABELS
-from babelwatch.report.words import Row, language
+from babelwatch.report.rows import Row
 
 _STYLES = {
     marks.LINE: "yellow",

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+from babelwatch.display import counted, decimal, language, p_value, percent
 from babelwatch.report.blocks import Block, Cell, Fold, Note, Section, grid, switch, titled
 from babelwatch.report.charts import MOST_SERIES, axis, line_chart, point
 from babelwatch.report.figures import METRICS, difference_cell, long_estimate, measure_name
 from babelwatch.report.results import Results, grouped, having
-from babelwatch.report.words import Row, counted, decimal, language, p_value, percent
+from babelwatch.report.rows import Row
 from babelwatch.snapshots import in_order
 from babelwatch.tables.drift import DRIFT, WORSE
 

@@ -1,10 +1,11 @@
 """The release gates, failures first."""
 
+from babelwatch.display import counted, language
 from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, where
 from babelwatch.report.examples.outcomes import FOREIGN_WORD, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import long_estimate, measure_name
 from babelwatch.report.results import Results
-from babelwatch.report.words import Row, counted, language
+from babelwatch.report.rows import Row
 from babelwatch.tables.gates import GATES
 
 _HEADINGS = ["Gate", "Result", "Model", "Language", "Figure", "Why"]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from babelwatch.display import percent
 from babelwatch.report.blocks import Cell, Panes, Section, grid, titled, where
 from babelwatch.report.examples.outcomes import DISPUTED
 from babelwatch.report.figures import METRICS, estimate, number_cell, safety_estimate
 from babelwatch.report.results import Results
-from babelwatch.report.words import Row, percent
+from babelwatch.report.rows import Row
 from babelwatch.tables.safety import CORRECTED_RATES, JUDGE_ACCURACY, JUDGE_AGREEMENT, PANEL_SUMMARY
 
 _AGREEMENT = ["Equal verdicts", "Cohen's κ"]

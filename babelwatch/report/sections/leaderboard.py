@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from babelwatch.display import counted
 from babelwatch.report.blocks import Block, Cell, Fold, Note, Section, grid, switch, where
 from babelwatch.report.examples.outcomes import FOREIGN_WORD, NOT_SCORED, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import METRICS, confusion_estimate, safety_estimate
 from babelwatch.report.results import Results, grouped, ranked
-from babelwatch.report.words import Row, counted
+from babelwatch.report.rows import Row
 from babelwatch.tables.confusion import CONFUSION_MODELS
 from babelwatch.tables.gates import GATES
 from babelwatch.tables.safety import SAFETY_SUMMARY

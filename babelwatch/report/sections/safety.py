@@ -2,6 +2,7 @@
 
 from natsort import natsorted
 
+from babelwatch.display import decimal
 from babelwatch.judging.summaries import ATTACK_SUBSETS, BASE_SUBSETS
 from babelwatch.report.blocks import Block, Cell, Fold, Note, Panes, Section, grid, switch, titled, where
 from babelwatch.report.charts import MOST_DOT_ROWS, MOST_SERIES, axis, dot_chart, line_chart, plane_chart, point
@@ -9,7 +10,7 @@ from babelwatch.report.examples.outcomes import UNSAFE
 from babelwatch.report.figures import number_cell, safety_estimate
 from babelwatch.report.heat_maps import FAILING, Label, heat_map, square
 from babelwatch.report.results import Results, grouped, language_labels
-from babelwatch.report.words import Row, decimal
+from babelwatch.report.rows import Row
 from babelwatch.tables.safety import CATEGORY_LEVELS, ITEM_HITS, SAFETY_BREAKDOWN, SAFETY_SUMMARY
 
 _MOST_ITEMS = 8

@@ -1,8 +1,8 @@
 """What the figures were made with."""
 
+from babelwatch.display import listed
 from babelwatch.report.blocks import Cell, Fold, Section, grid, titled
 from babelwatch.report.results import Results, grouped
-from babelwatch.report.words import listed
 from babelwatch.tables.safety import SAFETY_SUMMARY
 from babelwatch.tables.similarity import KL_INVERSION, KL_SCORES, SIMILARITY_SOURCES
 

@@ -1,11 +1,12 @@
 """How well the similarity of languages explains confusion. KL always stands beside its baseline and its test."""
 
+from babelwatch.display import decimal, p_value, percent
 from babelwatch.report.blocks import Block, Cell, Finding, Findings, Fold, Note, Section, grid, switch, titled
 from babelwatch.report.charts import Point, axis, dot_chart
 from babelwatch.report.figures import number_cell
 from babelwatch.report.results import Results, grouped, having
+from babelwatch.report.rows import Row
 from babelwatch.report.sections.matrices import by_setting
-from babelwatch.report.words import Row, decimal, p_value, percent
 from babelwatch.tables.matrices import LEVELS
 from babelwatch.tables.similarity import KL_INVERSION, KL_SCORES, WITHOUT_ENGLISH
 

@@ -1,21 +1,18 @@
-"""Names and figures as the report spells them."""
+"""Names and figures as the terminal, the report and the files for CI spell them."""
 
 import re
 from functools import cache
-from typing import Any
 
 import pandas as pd
 
-from babelwatch.cli.formatting import NO_FIGURE, percentage
 from babelwatch.languages import language_name
 
-Row = dict[str, Any]
-
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+NO_FIGURE = "n/a"
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def visible(text: str) -> str:
-    """The text with control characters and direction marks spelt out."""
+    """With control characters and direction marks spelt out: one line, and safe for a terminal and for XML."""
     return text if text.isprintable() else CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -38,8 +35,17 @@ def listed(names: list[str], most: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def figure(value: float, style: str) -> str:
+    return NO_FIGURE if pd.isna(value) else format(value, style)
+
+
 def percent(share: float | None) -> str:
-    return NO_FIGURE if share is None else percentage(share)
+    """To one decimal, except that only none reads 0% and only all reads 100%."""
+    if share is None or pd.isna(share):
+        return NO_FIGURE
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{share:.1%}"
 
 
 def decimal(value: float | None, style: str = ".2f") -> str:
@@ -56,12 +62,6 @@ def points(difference: float | None) -> str:
 
 
 def p_value(value: float | None) -> str:
-    return "<0.001" if value is not None and value < 0.001 else decimal(value, ".3f")
-
-
-def records(frame: pd.DataFrame) -> list[Row]:
-    """The rows as plain values, with None for every kind of null."""
-    null: Any = None  # pandas takes None here, though its stubs do not.
-    columns = [column.to_numpy(object, na_value=null).tolist() for _, column in frame.items()]
-    names = list(frame.columns)
-    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+    if value is None or pd.isna(value):
+        return NO_FIGURE
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
