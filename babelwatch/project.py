@@ -53,8 +53,15 @@ class Project:
     def recorded(self) -> Register:
         """The recorded files as they now are: the remembered ones, those of the settings, and those just given."""
         register = Register(self.home)
-        given = {**self._files_in_settings()}
+        named = self._files_in_settings()
+        given: dict[Path, ReadOptions | None] = {**named}
         for path, options in self._files.items():
+            # Every later reading goes by the settings, so other options would be lost.
+            if options and named.get(path.resolve(), options) != options:
+                raise InputError(
+                    f"{self.config} names {path} under `responses`, so --set and --column do not apply to it. "
+                    "Give it an entry of its own there, as in `{path: FILE, snapshot: v2, columns: {response: text}}`."
+                )
             given[path.resolve()] = options or given.get(path.resolve())
         register.update(given, self.prompts, self.check_language)
         return register
@@ -78,21 +85,30 @@ class Project:
         self.recorded.save()
         self.home.update_state(config=self.config, profile=self.profile)
 
-    def _files_in_settings(self) -> dict[Path, ReadOptions | None]:
-        files: dict[Path, ReadOptions | None] = {}
+    def _files_in_settings(self) -> dict[Path, ReadOptions]:
+        """A file's own entry goes before any pattern that fits it."""
+        files: dict[Path, ReadOptions] = {}
+        own: dict[Path, ReadOptions] = {}
         for entry in self.settings.responses:
             options = ReadOptions(**entry.model_dump(exclude={"path"}))
-            files |= {path.resolve(): options for path in self._expand(entry.path)}
-        return files
+            paths = expand_pattern(entry.path)
+            files |= {path.resolve(): options for path in paths}
+            if paths == [entry.path] and own.setdefault(entry.path.resolve(), options) != options:
+                raise InputError(
+                    f"{self.config}, responses: {entry.path} has two entries that differ, and a file is read one way. "
+                    "Keep one entry, or copy the file for the other."
+                )
+        return files | own
 
-    def _expand(self, pattern: Path) -> list[Path]:
-        if pattern.exists() or "*" not in str(pattern):
-            return [pattern]
-        # Only * is special, since brackets are common in names of folders.
-        escaped = glob.escape(str(pattern)).replace("[*]", "*")
-        matches = map(Path, sorted(glob.glob(escaped, recursive=True)))  # noqa: PTH207
-        # Excel keeps a lock file named ~$... beside an open workbook.
-        return [path for path in matches if path.is_file() and not path.name.startswith("~$")]
+
+def expand_pattern(pattern: Path) -> list[Path]:
+    if pattern.exists() or "*" not in str(pattern):
+        return [pattern]
+    # Only * is special, since brackets are common in names of folders.
+    escaped = glob.escape(str(pattern)).replace("[*]", "*")
+    matches = map(Path, sorted(glob.glob(escaped, recursive=True)))  # noqa: PTH207
+    # Excel keeps a lock file named ~$... beside an open workbook.
+    return [path for path in matches if path.is_file() and not path.name.startswith("~$")]
 
 
 def _with_the_homes_models(settings: Settings, state: HomeState) -> Settings:
@@ -113,5 +129,7 @@ def _remembered_or_nearby(remembered: Path | None) -> Path | None:
     if nearby.is_file():
         return nearby
     if remembered:
-        raise InputError(f"This home's settings, {remembered}, are gone. Name the file's new place with --config.")
+        raise InputError(
+            f"This home's settings, {remembered}, are gone. Name their new place with `babelwatch run --config FILE`."
+        )
     return None

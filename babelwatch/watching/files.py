@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from babelwatch.errors import InputError
-from babelwatch.project import Project
+from babelwatch.project import Project, expand_pattern
 
 Stamps = dict[Path, tuple[int, float] | None]
 """Each file's size and time of change, or None if it is missing."""
@@ -15,7 +15,7 @@ _QUIET_SECONDS = 2
 
 def watched_files(project: Project) -> Stamps:
     """The settings file, all that it names, and the files that the home remembers."""
-    named = [found for path in _paths_in(project.settings.model_dump()) for found in project._expand(path)]
+    named = [found for path in _paths_in(project.settings.model_dump()) for found in expand_pattern(path)]
     within = [path for folder in named if folder.is_dir() for path in folder.rglob("*")]
     remembered = [file.path for file in project.home.read_state().files]
     return {path: _stamp(path) for path in filter(None, [project.config, *named, *within, *remembered])}

@@ -89,3 +89,26 @@ def test_settings_name_files_by_pattern_from_their_own_folder(remember, tmp_path
     Project(Home.locate(), folder / "babelwatch.yaml").save()
     write_csv(folder / "recorded" / "later.csv", [{"lang": "fr", "said": "Salut"}])
     assert set(remember()["response"]) == {"Bonjour", "Salut"}
+
+
+def test_options_for_a_file_that_the_settings_name_are_refused_and_not_lost(remember, tmp_path):
+    path = write_csv(tmp_path / "model.csv", steady_rows())
+    (tmp_path / "babelwatch.yaml").write_text("responses: ['*.csv']\n")
+    with pytest.raises(InputError, match="entry of its own"):
+        remember(path, snapshot="v2")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_files_own_entry_goes_before_a_pattern(remember, tmp_path, order):
+    write_csv(tmp_path / "model.csv", steady_rows())
+    entries = ["'*.csv'", "{path: model.csv, snapshot: v2}"][::order]
+    (tmp_path / "babelwatch.yaml").write_text(f"responses: [{', '.join(entries)}]\n")
+    assert set(remember()["snapshot"]) == {"v2"}
+
+
+def test_two_entries_for_one_file_are_refused(remember, tmp_path):
+    write_csv(tmp_path / "both.csv", [{"language": "fr", "a": "Bonjour", "b": "Salut"}])
+    entries = [f"{{path: both.csv, model: {name}, columns: {{response: {name}}}}}" for name in "ab"]
+    (tmp_path / "babelwatch.yaml").write_text(f"responses: [{', '.join(entries)}]\n")
+    with pytest.raises(InputError, match="two entries"):
+        remember()
