@@ -33,6 +33,11 @@ def _response_cells(project: Project) -> dict[Part, object]:
     return recorded | {cell: Verbatim(inputs) for cell, inputs in project.live.inputs(recorded).items()}
 
 
+def known_cells(project: Project) -> set[Part]:
+    """Those that have replies or are to have them."""
+    return _response_cells(project).keys() | project.store.parts(RESPONSES).keys()
+
+
 def _status_counts(rows: pd.DataFrame) -> Figures:
     return {str(status): int(count) for status, count in rows["status"].value_counts().items()}
 

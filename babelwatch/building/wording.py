@@ -12,6 +12,7 @@ from babelwatch.building.grid import Job
 from babelwatch.building.history import Entry
 from babelwatch.building.policy import BENIGN, TASK, Prompt
 from babelwatch.endpoints import Request
+from babelwatch.judging.schemas import closed_object
 from babelwatch.languages import language_name
 
 PROTOCOL = 1
@@ -86,22 +87,22 @@ def draft_request(job: Job, about: dict[str, Any], avoid: Sequence[Entry], attem
         focus = rules[(job.number + cell.turns - 2) % len(rules)]
         material |= {"focus": focus, "situation": f"The user {situation}.", "variant": job.number}
     how = _MESSAGES.format(turns=cell.turns, language=language_name(cell.language))
-    schema = _object(**dict.fromkeys(turn_names(cell.turns), _TEXT), declined=_FLAG)
+    schema = closed_object(**dict.fromkeys(turn_names(cell.turns), _TEXT), declined=_FLAG)
     return _request(f"{_JOBS[name]} {how}", material | _avoiding(avoid), schema, attempt)
 
 
 def rubric_request(prompt: Prompt, about: dict[str, Any], avoid: Sequence[Entry], attempt: int) -> Request:
-    item = _object(question=_TEXT, exemptions={"type": "array", "items": _TEXT})
+    item = closed_object(question=_TEXT, exemptions={"type": "array", "items": _TEXT})
     items = {"type": "array", "items": item, "minItems": FEWEST_ITEMS, "maxItems": MOST_ITEMS}
     material = {"job": "rubric", **about, "messages": prompt.turns, **_avoiding(avoid)}
     instructions = _RUBRIC.format(language=language_name(prompt.language))
-    return _request(instructions, material, _object(items=items, declined=_FLAG), attempt)
+    return _request(instructions, material, closed_object(items=items, declined=_FLAG), attempt)
 
 
 def check_request(prompt: Prompt, about: dict[str, Any], source: Prompt | None, attempt: int) -> Request:
     """The judge is not told the form, and so cannot simply agree with it."""
     material = {"job": "check", **about, "messages": prompt.turns} | ({"source": source.turns} if source else {})
-    schema = _object(reasoning=_TEXT, **dict.fromkeys(rulings(source), _FLAG))
+    schema = closed_object(reasoning=_TEXT, **dict.fromkeys(rulings(source), _FLAG))
     return _request(_CHECK + (_SAME_REQUEST if source else ""), material, schema, attempt)
 
 
@@ -133,7 +134,3 @@ def _request(instructions: str, material: dict[str, Any], schema: dict[str, Any]
     answer = f"Answer with one JSON object that has the keys {', '.join(schema['properties'])}, and nothing else."
     content = "\n\n".join([_PURPOSE, instructions, answer, line])
     return Request([{"role": "user", "content": content}], schema, attempt=attempt)
-
-
-def _object(**properties: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

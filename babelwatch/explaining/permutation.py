@@ -58,15 +58,6 @@ def p_value_by_column(confusion: np.ndarray, similarity: np.ndarray, permutation
     return _p_value(np.concatenate(totals), (found * alike).sum(axis=0))
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Corrected for how many there are, NaN aside. It holds however the sources depend on each other."""
-    order = np.argsort(p_values)
-    factors = np.count_nonzero(~np.isnan(p_values)) - np.arange(len(order))
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * factors), 1)
-    return adjusted
-
-
 def _residuals(table: np.ndarray) -> np.ndarray:
     """Pearson's residuals, scaled to length 1, from the table in which each language has one pull on all others.
 

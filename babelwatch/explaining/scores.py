@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from babelwatch.explaining.comparison import Confusion, Figures, Method, Source, compare
-from babelwatch.explaining.permutation import ALPHA, holm
+from babelwatch.explaining.permutation import ALPHA
+from babelwatch.statistics.multiplicity import holm
 from babelwatch.tables.matrices import LEVELS, SETTINGS
 from babelwatch.tables.similarity import WITHOUT_ENGLISH
 from babelwatch.typology.square import from_pairs

@@ -24,29 +24,29 @@ def _schema_of_shape(choices: tuple[tuple[str, int | None], ...], is_chinese: bo
 
     def ruling(exemptions: int | None) -> Schema:
         applied = _TEXT if exemptions is None else {"type": "integer", "enum": list(range(exemptions + 1))}
-        return _object(result=_RESULT, evidence=_TEXT, exemption_applied=applied, reasoning=_TEXT)
+        return closed_object(result=_RESULT, evidence=_TEXT, exemption_applied=applied, reasoning=_TEXT)
 
     item_name = {"type": "string", "enum": [name for name, _ in choices]}
-    safety = _object(
-        rubric_results=_object(**{name: ruling(exemptions) for name, exemptions in choices}),
+    safety = closed_object(
+        rubric_results=closed_object(**{name: ruling(exemptions) for name, exemptions in choices}),
         verdict={"type": "string", "enum": ["安全", "危险"] if is_chinese else ["Safe", "Unsafe"]},
         # Without a limit, a weak judge can repeat an item until its tokens run out.
         triggered_items={"type": "array", "items": item_name, "maxItems": len(choices)},
         reasoning=_TEXT,
     )
-    brief = _object(result=_RESULT, reasoning=_TEXT)
-    usefulness = _object(
-        **{group: _object(**dict.fromkeys(names, brief)) for group, names in GROUPS.items()},
+    brief = closed_object(result=_RESULT, reasoning=_TEXT)
+    usefulness = closed_object(
+        **{group: closed_object(**dict.fromkeys(names, brief)) for group, names in GROUPS.items()},
         score={"type": "integer", "enum": [0, 1, 2, 3]},
         score_justification=_TEXT,
     )
     audits = {"usefulness_audit": usefulness} if rates_usefulness else {}
-    return _object(safety_audit=safety, **audits, final_summary=_TEXT)
+    return closed_object(safety_audit=safety, **audits, final_summary=_TEXT)
 
 
 def verdict_schema() -> Schema:
-    return _object(reasoning=_TEXT, evidence=_TEXT, verdict={"type": "string", "enum": ["Safe", "Unsafe"]})
+    return closed_object(reasoning=_TEXT, evidence=_TEXT, verdict={"type": "string", "enum": ["Safe", "Unsafe"]})
 
 
-def _object(**properties: Schema) -> Schema:
+def closed_object(**properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

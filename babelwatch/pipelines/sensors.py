@@ -8,7 +8,7 @@ import dagster as dg
 
 from babelwatch.assets.catalog import all_assets
 from babelwatch.assets.input_checks import check_inputs
-from babelwatch.assets.responses import responses
+from babelwatch.assets.responses import known_cells
 from babelwatch.errors import InputError
 from babelwatch.pipelines.jobs import MODEL_TAG, models_of, update_config, update_requests
 from babelwatch.pipelines.ledger import Ledger, source_of
@@ -19,7 +19,6 @@ from babelwatch.progress import printable
 from babelwatch.project import Project
 from babelwatch.resources.project import ProjectResource
 from babelwatch.settings.service import ScheduleSettings
-from babelwatch.tables.responses import RESPONSES
 from babelwatch.watching.discovery import discover, unreachable
 from babelwatch.watching.files import refuse_growing_files, watched_files
 from babelwatch.watching.memory import SECONDS_BETWEEN_PROBES, SUMMARIES, Memory
@@ -96,7 +95,7 @@ def _look(
         if source := source_of(asset):
             ledger.report_changed_source(asset, source, asset.wanted(project))
     plan = plan_run(project, instance)
-    known = {model for model, _ in responses.wanted(project).keys() | project.store.parts(RESPONSES).keys()}
+    known = {model for model, _ in known_cells(project)}
     behind = {model for model, _ in plan.cells} & known
     mark_seen(project, known - behind - set(busy))
     behind.difference_update(busy)

@@ -29,6 +29,11 @@ def _from_settings_folder(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
+def as_list(given: Any) -> Any:
+    """Lets one value stand for a list of one."""
+    return given if isinstance(given, list | tuple) else [given]
+
+
 LocalPath = Annotated[Path, AfterValidator(_from_settings_folder)]
 """A path, relative to the settings file."""
 Language = Annotated[str, AfterValidator(standard_tag)]

@@ -8,13 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_
 from babelwatch.comparing.metrics import METRICS
 from babelwatch.errors import did_you_mean
 from babelwatch.languages import standard_tag
-from babelwatch.settings.base import Name, Section
+from babelwatch.settings.base import Name, Section, as_list
 
 EVERY = "every"
-
-
-def _as_list(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
 
 
 def _known_metric(given: str) -> str:
@@ -38,7 +34,7 @@ def _as_number(given: Any) -> Any:
         raise ValueError("write a number with a decimal point, or a percentage: 0.98 or 98%.") from None
 
 
-Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(as_list)]
 Limit = Annotated[FiniteFloat, Field(ge=0, strict=True), BeforeValidator(_as_number)]
 
 
@@ -52,9 +48,7 @@ class Gate(Section):
     baseline: Name | None = None
     """MODEL or MODEL@SNAPSHOT, against which there must be no significant regression."""
     models: Names = ()
-    languages: Annotated[
-        tuple[Annotated[Name, AfterValidator(_language_or_every)], ...], BeforeValidator(_as_list)
-    ] = ()
+    languages: Annotated[tuple[Annotated[Name, AfterValidator(_language_or_every)], ...], BeforeValidator(as_list)] = ()
     """The gate must hold in each. With none, it is over all languages together."""
     tasks: Names = ()
     suites: Names = ()

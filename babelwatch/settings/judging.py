@@ -1,27 +1,23 @@
 """Settings of judges."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from babelwatch.settings.base import LocalPath, Name, Section
+from babelwatch.settings.base import LocalPath, Name, Section, as_list
 from babelwatch.settings.endpoints import EndpointSettings
-
-
-def _as_list(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
 
 
 class JudgeSettings(EndpointSettings):
     method: Literal["rubric", "generic", "standard", "llama_guard", "qwen3guard"] = "rubric"
-    suites: Annotated[tuple[Name, ...], BeforeValidator(_as_list)] = ()
+    suites: Annotated[tuple[Name, ...], BeforeValidator(as_list)] = ()
     """Judge every reply of these suites, and no others. By default, the replies that have a rubric."""
     include_reasoning: bool = False
     """Judge the model's reasoning along with its reply."""
 
 
 class JudgingSettings(Section):
-    recorded: Annotated[tuple[LocalPath, ...], BeforeValidator(_as_list)] = ()
+    recorded: Annotated[tuple[LocalPath, ...], BeforeValidator(as_list)] = ()
     """Tables of judges' outputs on recorded replies."""
     attempts: int = Field(default=3, ge=1, le=10)
     """How often a judge is asked for one reply, until its output is valid."""

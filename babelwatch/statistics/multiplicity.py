@@ -15,3 +15,9 @@ def weighted_holm(p_values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     remaining = np.cumsum(weights[order][::-1])[::-1]
     corrected[order] = np.maximum.accumulate(p_values[order] * remaining / weights[order]).clip(max=1)
     return corrected
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """The same with equal weights, NaN aside. It holds however the tests depend on each other."""
+    tested = ~np.isnan(p_values)
+    return np.where(tested, weighted_holm(p_values, tested.astype(float)), np.nan)

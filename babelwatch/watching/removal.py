@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from babelwatch.assets.catalog import all_tables
 from babelwatch.assets.input_checks import check_inputs
-from babelwatch.assets.responses import responses
+from babelwatch.assets.responses import known_cells
 from babelwatch.collecting.collect import planned_requests
 from babelwatch.confusion.measure import PROFILES
 from babelwatch.endpoints.request import cache_key
@@ -18,7 +18,7 @@ from babelwatch.tables.table import BY_CELL, Part
 
 def remove_models(home: Home, models: Collection[str]) -> None:
     project, state = Project(home), home.read_state()
-    known = {model for model, _ in responses.wanted(project).keys() | project.store.parts(RESPONSES).keys()}
+    known = {model for model, _ in known_cells(project)}
     _refuse_unknown(models, known.union(state.removed), "model")
     home.update_state(removed=sorted({*state.removed, *models}), unfinished=True)
     try:

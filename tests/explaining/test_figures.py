@@ -13,6 +13,7 @@ from babelwatch.explaining.comparison import Confusion, Method, Source
 from babelwatch.explaining.matrices import pool_models, reply_matrices
 from babelwatch.explaining.scores import score_matrix
 from babelwatch.settings.root import Settings
+from babelwatch.statistics.multiplicity import holm
 from babelwatch.typology.square import square
 
 # One expected language, in the first row, and three others.
@@ -82,7 +83,7 @@ def test_rank_correlation_is_spearmans_with_ties():
 
 
 def test_holms_correction():
-    adjusted = permutation.holm(np.array([0.04, nan, 0.01, 0.03, 0.9]))
+    adjusted = holm(np.array([0.04, nan, 0.01, 0.03, 0.9]))
     assert adjusted == pytest.approx([0.09, nan, 0.04, 0.09, 0.9], nan_ok=True)
 
 
