@@ -1,15 +1,17 @@
-"""Opening a home to read its results."""
+"""Opening a home to read its results, and to write them elsewhere."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
 from babelwatch.cli.common import ExitCode
 from babelwatch.errors import InputError
+from babelwatch.project import Project
 from babelwatch.store.home import Home
 from babelwatch.store.tables import Store
+from babelwatch.watching.files import watched_files
 
 
 class _Unfinished(click.ClickException):
@@ -32,3 +34,14 @@ def finished_results(path: Path | None) -> Iterator[Store]:
         if state.unfinished:
             raise _Unfinished("The latest run did not finish, so the tables are partly old. Do `babelwatch run` again.")
         yield Store(home.tables, state.profile)
+
+
+def refuse_overwriting_input(target: Path, home: Home) -> None:
+    if not target.exists():
+        return
+    inputs = [file.path for file in home.read_state().files]
+    # Results can be read also when the settings are broken or gone.
+    with suppress(InputError):
+        inputs += watched_files(Project(home))
+    if any(path.exists() and path.samefile(target) for path in inputs):
+        raise InputError(f"{target} is one of this home's input files, and would be overwritten. Choose another name.")

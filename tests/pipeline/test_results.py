@@ -57,6 +57,19 @@ def test_export_names_the_mend(finished_home, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_export_never_overwrites_an_input(home, tmp_path):
+    inputs = [two_models(tmp_path)[0], write_csv(tmp_path / "prompts.csv", [{"language": "fr", "prompt": "Salut"}])]
+    (tmp_path / "babelwatch.yaml").write_text("suites: [{name: chat, prompts: prompts.csv}]\n")
+    babelwatch("run", inputs[0])
+    for path in inputs:
+        before = path.read_bytes()
+        assert "input files" in babelwatch("export", "prompts", "--to", path.name, exit_code=2).output
+        assert path.read_bytes() == before
+    (tmp_path / "babelwatch.yaml").unlink()
+    for _ in range(2):
+        babelwatch("export", "prompts", "--to", "out.csv")
+
+
 def test_awkward_names_and_texts_stay_as_typed(home, tmp_path):
     models = ["Qwen/Qwen3-8B", "llama3:8b", "a|b", "007", "v1...v2", "50% [x], y", "..", "模型"]
     texts = ["NA", "None", "007", "=1+1", "a\u2028b"]
