@@ -64,6 +64,7 @@ def test_export_never_overwrites_an_input(home, tmp_path):
     for path in inputs:
         before = path.read_bytes()
         assert "input files" in babelwatch("export", "prompts", "--to", path.name, exit_code=2).output
+        assert "input files" in babelwatch("compare", "a", "b", "--to", path, exit_code=2).output
         assert path.read_bytes() == before
     (tmp_path / "babelwatch.yaml").unlink()
     for _ in range(2):

@@ -33,13 +33,15 @@ def compare(a: str, b: str, target: Path | None, limit: int, home: Path | None) 
     from babelwatch import progress
     from babelwatch.cli import comparing as terminal
     from babelwatch.cli.closing import plain_console
-    from babelwatch.cli.results import finished_results
+    from babelwatch.cli.results import existing_home, finished_results, refuse_overwriting_input
     from babelwatch.comparing import comparison
     from babelwatch.comparing.sides import comparable, count_reworded, label_of, read_side
     from babelwatch.comparing.worse import describe_worse, find_worse
     from babelwatch.display import visible
     from babelwatch.store.exporting import write_frames
 
+    if target:
+        refuse_overwriting_input(target, existing_home(home))
     with finished_results(home) as store:
         before, after = comparable(read_side(store, a), read_side(store, b))
         compared = comparison.compare(before, after)
