@@ -14,7 +14,7 @@ from babelwatch.cli.closing.gates import any_failed
 from babelwatch.cli.common import ExitCode
 from babelwatch.cli.dry_run import show_requests
 from babelwatch.errors import InputError
-from babelwatch.project import Project
+from babelwatch.project import Project, expand_pattern
 from babelwatch.run_options import RunOptions
 from babelwatch.settings.loading import describe
 from babelwatch.settings.recorded import ReadOptions
@@ -67,6 +67,10 @@ def compute(project: Project) -> None:
 def _checked_project(home: Home, config: Path | None, options: RunOptions, files: Files) -> Iterator[Project]:
     def opened() -> Project:
         project = Project(home, config, options, files)
+        for entry in project.settings.responses:
+            # It is no error, since files may be dropped there later.
+            if not expand_pattern(entry.path):
+                progress.note(f"No file fits {entry.path}, which the settings name under `responses`.")
         check_inputs(project)
         if not home.exists() and not any(
             asset.wanted(project) for asset in all_assets() if asset.group != "similarity"

@@ -42,6 +42,11 @@ def test_bad_input_makes_no_home(home, tmp_path):
     assert not home.exists()
 
 
+def test_a_pattern_that_fits_no_file_is_named(home, tmp_path):
+    (tmp_path / "babelwatch.yaml").write_text("responses: [mistyped/*.csv]\n")
+    assert f"No file fits {tmp_path}/mistyped/*.csv" in babelwatch("run", exit_code=2).output
+
+
 def test_a_home_of_a_newer_format_is_refused_untouched(used_home, tmp_path):
     (used_home / "home.json").write_text(json.dumps({"format": 99, "files": "of another shape"}))
     (used_home / "home.lock").unlink(missing_ok=True)
