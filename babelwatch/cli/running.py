@@ -13,6 +13,7 @@ from babelwatch.cli.closing import show_results
 from babelwatch.cli.closing.gates import any_failed
 from babelwatch.cli.common import ExitCode
 from babelwatch.cli.dry_run import show_requests
+from babelwatch.display import listed
 from babelwatch.errors import InputError
 from babelwatch.project import Project, expand_pattern
 from babelwatch.run_options import RunOptions
@@ -36,6 +37,7 @@ def run_and_report(home: Home, config: Path | None, options: RunOptions, files: 
     with _checked_project(home, config, options, files) as project:
         project.save()
         compute(project)
+        _note_missing_files(project)
         show_results(project)
         return _exit_code(project)
 
@@ -84,6 +86,12 @@ def _checked_project(home: Home, config: Path | None, options: RunOptions, files
     early = None if home.exists() else opened()
     with home.locked():
         yield early if early and not home.exists() else opened()
+
+
+def _note_missing_files(project: Project) -> None:
+    """A file that was both moved and edited is taken for a new one, beside its old rows."""
+    if gone := [str(file.path) for file in project.recorded.files if not file.path.is_file()]:
+        progress.note(f"Gone, and still in the results: {listed(gone)}. `babelwatch forget FILE` takes the rows out.")
 
 
 def _exit_code(project: Project) -> ExitCode:

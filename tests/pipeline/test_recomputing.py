@@ -52,3 +52,10 @@ def test_a_run_for_one_model_leaves_the_others_alone(home, tmp_path):
     write_csv(tmp_path / "steady.csv", [reply(0, "fr")])
     babelwatch("run", "--model", "drifting")
     assert read_table(home, "confusion").groupby("model").size().to_dict() == {"drifting": 4, "steady": 6}
+
+
+def test_a_run_names_a_file_that_is_gone_and_still_counts(home, tmp_path):
+    old = write_csv(tmp_path / "old.csv", steady_rows())
+    assert "Gone" not in babelwatch("run", old).output
+    old.unlink()
+    assert f"Gone, and still in the results: {old}." in babelwatch("run").output
