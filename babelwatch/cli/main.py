@@ -1,6 +1,8 @@
 """The entry point: finds the commands, and turns errors into messages and exit codes."""
 
+import atexit
 import errno
+import gc
 import pkgutil
 from importlib import import_module
 from typing import Any
@@ -51,3 +53,6 @@ def main() -> None:
 
     Exit codes: 0 done, 1 a gate failed, 2 bad input or settings, 3 incomplete, so run again.
     """
+    # The collector would otherwise search the libraries' million lasting objects again and again, also at exit.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
