@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PYTEST_OPTIONS ?= --numprocesses 2 --dist loadfile
 INSTALLED := .venv/.installed
 
 .PHONY: example test lint install
