@@ -82,6 +82,10 @@ class Project:
 
     def save(self) -> None:
         """Make the home remember this project's files, settings and profile. Hold the home's lock."""
+        state = self.home.read_state()
+        if (state.files, state.profile) != (self.recorded.files, self.profile) or not self.home.exists():
+            # The tables are behind from here on, also if the run is killed before it reaches them.
+            self.home.update_state(unfinished=True)
         self.recorded.save()
         self.home.update_state(config=self.config, profile=self.profile)
 

@@ -47,7 +47,7 @@ def test_a_run_killed_at_each_stage_ends_like_an_unbroken_one(finished_home, hom
     files = two_models(tmp_path)
     for marker, count in [("rows.parquet", 2), ("/dagster", 1), ("/responses/", 2), ("/word_lce/", 2), ("_cells/", 1)]:
         run_until_killed(marker, count, *files)
-    assert "did not finish" in babelwatch("export", "confusion_cells", "--to", "out.csv", exit_code=3).output
+        assert "did not finish" in babelwatch("export", "confusion_cells", "--to", "out.csv", exit_code=3).output
     babelwatch("run", *files)
     assert_same_results(home, finished_home)
     assert not list(home.rglob("*.partial"))
