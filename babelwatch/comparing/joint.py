@@ -61,7 +61,11 @@ def _gaps(rows: pd.DataFrame) -> pd.DataFrame:
     reference = _USUAL_REFERENCE if _USUAL_REFERENCE in sizes else str(sizes.idxmax())
     base = rows[rows["language"] == reference]
     others = rows[(rows["language"] != reference) & rows["prompt_code"].isin(base["prompt_code"])]
-    pairs = pd.concat([pair(base, own, ["language"]) for _, own in others.groupby("language")], ignore_index=True)
+    # With a copy of the reference's rows for each language, all languages are paired at once.
+    unit = ["prompt_code", "language"]
+    copies = base.drop(columns="language").merge(others[unit].drop_duplicates(), on="prompt_code")
+    before, after = (side.assign(prompt_code=code_of(side, unit)) for side in (copies, others))
+    pairs = pair(before, after, ["language"])
     languages, clusters = pairs["language"], pairs["cluster"]
     parts = [
         others.groupby("language")["prompt_code"].nunique().to_frame("asked"),
