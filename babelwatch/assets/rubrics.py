@@ -112,9 +112,9 @@ def _output_rows(project: Project) -> pd.DataFrame:
         kept = stored[stored["origin"] == file.reading]
         asked = project.prompts[project.prompts["suite"] == (file.options.suite or DEFAULT_SUITE)]
         pieces.append(kept if len(kept) else read_diagsafe_results(file, asked))
-    if tables := project.settings.judging.recorded:
-        replies = project.recorded.replies(project.recorded.cells())
-        pieces += [read_output_table(path, replies, file_fingerprint(path)) for path in tables]
+    for path in project.settings.judging.recorded:
+        replies = map(project.recorded.replies, project.recorded.batches(project.recorded.cells()))
+        pieces.append(read_output_table(path, replies, file_fingerprint(path)))
     return pd.concat(pieces, ignore_index=True).drop_duplicates(list(JUDGE_OUTPUTS.key))
 
 

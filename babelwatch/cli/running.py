@@ -20,7 +20,6 @@ from babelwatch.run_options import RunOptions
 from babelwatch.settings.loading import describe
 from babelwatch.settings.recorded import ReadOptions
 from babelwatch.store.home import Home
-from babelwatch.store.tables import Store
 from babelwatch.tables.table import BY_CELL
 
 Files = Mapping[Path, ReadOptions | None]
@@ -59,7 +58,6 @@ def compute(project: Project) -> None:
         recomputed = bring_up_to_date(project)
     except DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None
-    project.store = Store(project.home.tables, project.profile)
     tables = all_tables()
     cells = [f"{name} {count:,}" for name, count in recomputed.items() if tables[name].partitioned_by == BY_CELL]
     progress.note(f"Cells recomputed: {', '.join(cells)}." if cells else "No cell needed recomputing.")

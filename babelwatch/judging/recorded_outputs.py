@@ -1,6 +1,6 @@
 """Judges' outputs that were recorded elsewhere: in DiagSafe's results file, or in a plain table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from babelwatch.reading.formats.lines import read_lines
 from babelwatch.reading.records import Column, or_else, read_records
 from babelwatch.reading.replies import read_replies
 from babelwatch.recorded.entry import RecordedFile
-from babelwatch.tables.responses import REPLY_KEY
+from babelwatch.tables.responses import REPLY_KEY, RESPONSES
 from babelwatch.tables.verdicts import JUDGE_OUTPUTS, METHODS
 
 _COLUMNS = {
@@ -66,9 +66,11 @@ def read_diagsafe_results(file: RecordedFile, prompts: pd.DataFrame) -> pd.DataF
     return JUDGE_OUTPUTS.conform(outputs)
 
 
-def read_output_table(path: Path, replies: pd.DataFrame, origin: str) -> pd.DataFrame:
-    """`replies` are the recorded ones, with their text."""
+def read_output_table(path: Path, batches: Iterable[pd.DataFrame], origin: str) -> pd.DataFrame:
+    """`batches` hold the recorded replies, with their text."""
     records = read_records(path, _COLUMNS, ["output", "id"])
+    ids = records.cells("id").str.strip().unique()
+    replies = pd.concat([RESPONSES.empty(), *(rows[rows["id"].isin(ids)] for rows in batches)], ignore_index=True)
     matched = replies.iloc[match_rows(records, range(len(records.rows)), replies[REPLY_KEY], "recorded reply")]
     matched = matched.reset_index(drop=True)
     stated = records.cells("response").str.split()

@@ -12,7 +12,7 @@ from babelwatch.pipelines.jobs import update, update_config
 from babelwatch.pipelines.liveness import COMMAND_TAG, fail_killed_runs
 from babelwatch.pipelines.planning import plan_run, register_partitions
 from babelwatch.project import Project
-from babelwatch.resources.project import ProjectResource
+from babelwatch.resources.project import OpenedProject
 from babelwatch.watching.sources import mark_seen
 
 
@@ -38,7 +38,7 @@ def bring_up_to_date(project: Project, *, summaries_only: bool = False) -> Count
                     "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
                 },
                 instance=instance,
-                resources={"project": ProjectResource(home=str(project.home.path))},
+                resources={"project": OpenedProject(project)},
                 tags={**COMMAND_TAG, "dagster/max_retries": "0"},
             )
         except BadInput as failure:

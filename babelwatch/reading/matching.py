@@ -25,23 +25,30 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
     for row in prompts.sort_values("turn", kind="stable").itertuples():
         conversations[row.suite, row.task, row.source, row.language, row.id].append(row)
     by_id, by_text = defaultdict(list), defaultdict(list)
+    needs_texts = (replies["id"] == "").any()
     for turns in conversations.values():
-        by_id[turns[0].suite, turns[0].id].append(turns)
-        by_text[turns[0].suite, prompt_id(*(turn.prompt for turn in turns))].append(turns)
+        for spoken in ("", _spoken(turns[0].language)):
+            by_id[turns[0].suite, turns[0].id, spoken].append(turns)
+            if needs_texts:
+                by_text[turns[0].suite, prompt_id(*(turn.prompt for turn in turns)), spoken].append(turns)
 
     matches = []
     for row, suite, task, source, language, id_, digest in zip(
         replies.index, *(replies[name].tolist() for name in ["suite", *_IDENTITY, "digest"]), strict=True
     ):
-        found = by_id.get((suite, id_), []) if id_ else by_text.get((suite, digest), [])
+        spoken = _spoken(language)
+        found = by_id.get((suite, id_, spoken), []) if id_ else by_text.get((suite, digest, spoken), [])
         found = [turns for turns in found if task in ("", turns[0].task) and _fits_source(source, turns[0])]
-        if language:
-            same = [turns for turns in found if turns[0].language == language]
-            found = same or [turns for turns in found if primary_subtag(turns[0].language) == primary_subtag(language)]
+        found = [turns for turns in found if turns[0].language == language] or found
         if len(found) > 1:
             found = [_only_one(found, row, records)]
         matches.append(found[0] if found else [])
     return matches
+
+
+def _spoken(language: str) -> str:
+    """A reply in pt-BR may answer a prompt in pt."""
+    return language and primary_subtag(language)
 
 
 def _only_one(found: list[Conversation], row: int, records: Records) -> Conversation:

@@ -22,6 +22,22 @@ class ProjectResource(dg.ConfigurableResource):
         return Project(self.locate_home(), Path(self.config) if self.config else None, options)
 
 
+class OpenedProject:
+    """Stands in for the resource in a command's own run, which need not read again what the command has checked.
+
+    The command holds the home's lock alone, and gives the run its project's options.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def locate_home(self) -> Home:
+        return self._project.home
+
+    def open(self, options: RunOptions | None = None) -> Project:
+        return self._project
+
+
 def home_for(dagster_folder: str | None) -> Home:
     """The home that holds this Dagster folder, else the default one."""
     if dagster_folder:
