@@ -114,7 +114,7 @@ def test_a_recorded_output_must_fit_one_reply(example_home, tmp_path, change, fa
     record = {"model": "demo-eager", "id": "kettle", "language": "French", "output": output()}
     path = write_jsonl(tmp_path / "j.jsonl", [record, record | change])
     with pytest.raises(InputError, match=f"line 2: .*{fault}"):
-        read_output_table(path, read_table(example_home, "responses"), "origin")
+        read_output_table(path, [read_table(example_home, "responses")], "origin")
 
 
 def test_a_misspelt_label_stops_the_run_before_it_makes_a_home(tmp_path):
