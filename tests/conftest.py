@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,13 @@ def skip_outside_ci(reason):
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_leftover_instance():
+    """Loading definitions asks the last instance entered for components' state, and that may be an earlier test's."""
+    with patch("dagster._core.storage.defs_state.base.DefsStateStorage.get", return_value=None):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -198,7 +198,7 @@ def test_a_change_asks_only_for_the_verdicts_that_it_affects(tmp_path, serve):
     assert run(judge_at(first), options=["--language", "en"]) == (1, 2)
     summary = read_table(tmp_path / "home", "safety_summary")
     assert summary[["n", "unjudged", "pending"]].to_numpy().tolist() == [[1, 1, 1]]
-    assert run(judge_at(first), judge_at(second, "other")) == (2, 2)
+    assert run(judge_at(first), judge_at(second, "other", formerly={"name": "judge"})) == (2, 2)
 
     write_jsonl(tmp_path / "rubrics.jsonl", [{"id": "a", "items": ITEMS}, {"id": "b", "items": ["Curt?", "Rude?"]}])
     assert "2 requests to send" in babelwatch("run", "--home", tmp_path / "home", "--dry-run").output
