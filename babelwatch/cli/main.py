@@ -13,6 +13,7 @@ from babelwatch import __version__
 from babelwatch.cli import commands
 from babelwatch.cli.common import ExitCode
 from babelwatch.errors import InputError
+from babelwatch.garbage import collect_less_often
 
 
 class _Commands(click.Group):
@@ -53,6 +54,6 @@ def main() -> None:
 
     Exit codes: 0 done, 1 a gate failed, 2 bad input or settings, 3 incomplete, so run again.
     """
-    # The collector would otherwise search the libraries' million lasting objects again and again, also at exit.
-    gc.set_threshold(50_000, 20, 100)
+    collect_less_often()
+    # A last search for garbage would only delay the exit.
     atexit.register(gc.freeze)

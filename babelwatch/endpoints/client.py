@@ -13,6 +13,7 @@ from babelwatch.endpoints.completion import Completion, missing
 from babelwatch.endpoints.estimates import Estimate, Planned
 from babelwatch.endpoints.lanes import Result, run_interruptibly, run_lanes
 from babelwatch.endpoints.request import Request, cache_key
+from babelwatch.garbage import collect_less_often
 from babelwatch.settings.endpoints import EndpointSettings
 from babelwatch.store.locks import PostgresLocks
 
@@ -87,6 +88,7 @@ class Client:
                     await endpoint.leave_loop()
                 self.cache.close()
 
+        collect_less_often()
         requests, cost = self.budget.requests, self.budget.cost
         with self._turn_at([endpoint for endpoint, _ in lanes]), progress.task(description, total) as advance:
             results = run_interruptibly(run_all(advance))
