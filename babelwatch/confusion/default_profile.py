@@ -23,6 +23,9 @@ from babelwatch.settings.detection import DetectionSettings
 
 # Raise this with every change that alters results, so that stored ones are recomputed.
 _METHOD = 4
+_WORDS = pa.schema(
+    dict.fromkeys(["text", "start", "end"], pa.int64()) | dict.fromkeys(["word", "language"], pa.large_string())
+)
 _FLOATS = ("lce_line", "lce_word", "off_target_share")
 _COUNTS = ("lines", "words")
 _JSON = ("line_shares", "word_shares", "foreign_lines", "foreign_words")
@@ -78,19 +81,19 @@ def measure_replies(texts: Sequence[str], expected: Sequence[str], settings: Det
 
 
 def label_words(texts: Sequence[str], expected: Sequence[str], settings: DetectionSettings) -> pd.DataFrame:
-    parts = [np.empty((3, 0), np.int64)]
-    names = [np.empty(0, object)]
+    # Each batch goes into Arrow at once, since Python objects for every word would take several times the result.
+    batches = []
     for labels in label_texts(texts, expected, settings):
         words = labels.words
-        parts.append(np.stack([labels.positions[words.text], words.start, words.end]))
+        places = [labels.positions[words.text], words.start, words.end]
+        spans = zip(*(column.tolist() for column in places), strict=True)
+        written = [texts[position][first:last] for position, first, last in spans]
         # NEUTRAL is -1, and so picks the None at the end.
-        names.append(np.array([*labels.languages, None], object)[words.language])
-    places = np.concatenate(parts, axis=1)
-    order = np.argsort(places[0], kind="stable")
-    text, start, end = places = places[:, order]
-    written = [texts[position][first:last] for position, first, last in zip(*places.tolist(), strict=True)]
-    language = _strings(np.concatenate(names)[order])
-    return pd.DataFrame({"text": text, "start": start, "end": end, "word": _strings(written), "language": language})
+        names = np.array([*labels.languages, None], object)[words.language]
+        batches.append(pa.record_batch([*places, written, names], schema=_WORDS))
+    rows = pa.Table.from_batches(batches, _WORDS).sort_by("text")
+    batches.clear()
+    return rows.to_pandas(use_threads=False)
 
 
 def _frame(columns: dict[str, Any], size: int) -> pd.DataFrame:
