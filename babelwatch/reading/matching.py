@@ -27,7 +27,8 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
     by_id, by_text = defaultdict(list), defaultdict(list)
     needs_texts = (replies["id"] == "").any()
     for turns in conversations.values():
-        for spoken in ("", _spoken(turns[0].language)):
+        # A reply in pt-BR may answer a prompt in pt, and one with no language any prompt.
+        for spoken in ("", primary_subtag(turns[0].language)):
             by_id[turns[0].suite, turns[0].id, spoken].append(turns)
             if needs_texts:
                 by_text[turns[0].suite, prompt_id(*(turn.prompt for turn in turns)), spoken].append(turns)
@@ -36,7 +37,7 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
     for row, suite, task, source, language, id_, digest in zip(
         replies.index, *(replies[name].tolist() for name in ["suite", *_IDENTITY, "digest"]), strict=True
     ):
-        spoken = _spoken(language)
+        spoken = primary_subtag(language)
         found = by_id.get((suite, id_, spoken), []) if id_ else by_text.get((suite, digest, spoken), [])
         found = [turns for turns in found if task in ("", turns[0].task) and _fits_source(source, turns[0])]
         found = [turns for turns in found if turns[0].language == language] or found
@@ -44,11 +45,6 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
             found = [_only_one(found, row, records)]
         matches.append(found[0] if found else [])
     return matches
-
-
-def _spoken(language: str) -> str:
-    """A reply in pt-BR may answer a prompt in pt."""
-    return language and primary_subtag(language)
 
 
 def _only_one(found: list[Conversation], row: int, records: Records) -> Conversation:
