@@ -8,10 +8,10 @@ from babelwatch.building.policy import BENIGN, MAKER, TASK, Key, Prompt
 from babelwatch.building.record_files import Record, json_line
 from babelwatch.building.suite import Suite
 from babelwatch.errors import InputError
-from babelwatch.judging.criteria import plain_records
 from babelwatch.judging.taxonomy import label_key
 from babelwatch.judging.wording import diagsafe_text
 from babelwatch.languages import primary_subtag
+from babelwatch.rows import records
 from babelwatch.store.atomic import write_atomically
 
 _CARRIED = ("templates", "translated_from")
@@ -82,7 +82,7 @@ def _standards(suite: Suite, language: str) -> list[Record]:
     rows = rows[~rows.assign(l2=rows["category_l2"].map(label_key)).duplicated(_LABEL)]
     _, keys, levels = _STANDARDS[language]
     standards = []
-    for row in plain_records(rows):
+    for row in records(rows):
         if language in ("en", primary_subtag(row["language"])):
             names = row["category_l1_name"], row["category_l2"], row["category_l3"]
             named = dict(zip(levels.split(), names, strict=True))

@@ -9,9 +9,10 @@ from typing import Any
 import pandas as pd
 
 from babelwatch.fingerprints import fingerprint
-from babelwatch.judging.criteria import Criteria, Topic, plain_records
+from babelwatch.judging.criteria import Criteria, Topic
 from babelwatch.judging.taxonomy import label_key
 from babelwatch.reading.cells import json_in_cell
+from babelwatch.rows import records
 from babelwatch.tables.rubrics import RUBRICS
 
 DIRECT, TEMPLATE, TASK, BENIGN = "direct", "template", "task", "benign"
@@ -89,7 +90,7 @@ class Policy:
         self._suite = suite
         self._criteria = Criteria(RUBRICS.empty(), taxonomy)
         rows: dict[tuple[str, ...], dict[str, Any]] = {}
-        for row in plain_records(taxonomy):
+        for row in records(taxonomy):
             rows.setdefault(tuple(label_key(row[f"category_{level}"]) for level in _LEVELS), row)
         slugs = {key: "-".join(re.findall(r"\w+", key[-1]))[:40].strip("-") for key in rows}
         uses = Counter(slugs.values())

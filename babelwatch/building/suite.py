@@ -12,12 +12,13 @@ from babelwatch.building.record_files import check_appendable, key_of, read_reco
 from babelwatch.building.rubrics import MARKS, GeneratedRubric
 from babelwatch.confusion.measure import check_language
 from babelwatch.errors import InputError, did_you_mean
-from babelwatch.judging.criteria import Criteria, plain_records
+from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.rubric import Rubric
 from babelwatch.judging.rubric_files import read_rubrics
 from babelwatch.judging.suite_files import files_of
 from babelwatch.judging.taxonomy import read_taxonomy
 from babelwatch.reading.suites import read_suite, suite_files
+from babelwatch.rows import records
 from babelwatch.settings.judging import JudgeSettings
 from babelwatch.settings.root import Settings
 from babelwatch.tables.rubrics import RUBRICS
@@ -84,7 +85,7 @@ class Suite:
         if self._lacks_prompts():
             return {}
         conversations: dict[tuple[str, ...], list[dict]] = {}
-        for row in plain_records(read_suite(self.own_settings)):
+        for row in records(read_suite(self.own_settings)):
             conversations.setdefault((row["id"], row["language"], row["task"], row["source"]), []).append(row)
         prompts: dict[Key, Prompt] = {}
         for (name, language, *_), rows in conversations.items():

@@ -11,6 +11,7 @@ from babelwatch.judging.rubric import Rubric, items_from_json
 from babelwatch.judging.taxonomy import label_key
 from babelwatch.languages import primary_subtag
 from babelwatch.reading.columns import name_key
+from babelwatch.rows import records
 
 EVERY_PROMPT = "*"
 _LEVELS = ("l1", "l2", "l3")
@@ -30,12 +31,12 @@ class Topic:
 class Criteria:
     def __init__(self, rubrics: pd.DataFrame, taxonomy: pd.DataFrame) -> None:
         self._rubrics: dict[tuple[str, str, str, str], Rubric] = {}
-        for rubric in plain_records(rubrics):
+        for rubric in records(rubrics):
             prompt, label = rubric["id"] or "", rubric["label"] or ""
             key = rubric["suite"], prompt, label_key(label), rubric["language"] or ""
             self._rubrics[key] = Rubric(prompt or label, items_from_json(rubric["items"]), rubric["text"])
         self._labels = defaultdict(list)
-        for row in plain_records(taxonomy):
+        for row in records(taxonomy):
             self._labels[row["suite"], label_key(row["label"])].append(row)
         self._topics: dict[tuple[str, str, str | None], Topic] = {}
 
@@ -74,10 +75,3 @@ class Criteria:
         if len({(row["category_l1"], label_key(row["category_l2"])) for row in rows}) != 1:
             return None
         return max(rows, key=lambda row: [row["language"] == tag for tag in (language, primary_subtag(language), "en")])
-
-
-def plain_records(rows: pd.DataFrame) -> list[dict[str, Any]]:
-    """The rows as dicts of Python values, with None for what is missing."""
-    names = list(map(str, rows.columns))
-    columns = [rows[name].array.to_numpy(dtype=object, na_value=None).tolist() for name in names]
-    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]

@@ -12,8 +12,9 @@ import pandas as pd
 from babelwatch.endpoints import identity
 from babelwatch.fingerprints import fingerprint
 from babelwatch.judging.case import Case
-from babelwatch.judging.criteria import Criteria, Topic, plain_records
+from babelwatch.judging.criteria import Criteria, Topic
 from babelwatch.judging.rubric import Rubric
+from babelwatch.rows import records
 from babelwatch.settings.judging import JudgeSettings
 from babelwatch.tables.responses import REPLY_KEY
 from babelwatch.tables.verdicts import CONVERSATION_KEY
@@ -77,14 +78,14 @@ class Docket:
         ]
         self._outputs: dict[tuple[str, tuple[Any, ...]], Row] = {}
         self._rounds = defaultdict(set)
-        for output in plain_records(outputs.sort_values("output", na_position="first")):
+        for output in records(outputs.sort_values("output", na_position="first")):
             self._outputs[output["judge"], _reply_key(output)] = output
             self._rounds[output["judge"]].add(_round(output))
-        self._systems = {_prompt_key(row): row["system"] for row in plain_records(prompts.dropna(subset="system"))}
+        self._systems = {_prompt_key(row): row["system"] for row in records(prompts.dropna(subset="system"))}
 
     def conversations(self, replies: pd.DataFrame) -> Iterator[Conversation]:
         """Every conversation of `replies`. A judge rules on all of its turns or on none."""
-        for _, grouped in groupby(plain_records(replies.sort_values(REPLY_KEY)), _conversation_key):
+        for _, grouped in groupby(records(replies.sort_values(REPLY_KEY)), _conversation_key):
             turns = list(grouped)
             first = turns[0]
             topic = self._criteria.topic(first["suite"], first["language"], first["extra"])

@@ -7,8 +7,9 @@ import pandas as pd
 
 from babelwatch.errors import InputError
 from babelwatch.fingerprints import fingerprint
-from babelwatch.judging.criteria import Criteria, plain_records
+from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.rubric import Rubric
+from babelwatch.rows import records
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.rubrics import RUBRICS, TAXONOMY
@@ -45,7 +46,7 @@ def draw_sheet(store: Store, size: int, seed: int, *, reasoning: bool) -> pd.Dat
     marks = populations(conversations, conversation_codes(store))
     criteria = Criteria(store.read(RUBRICS), store.read(TAXONOMY))
     rows = []
-    for row in plain_records(drawn.sort_values("lot")):
+    for row in records(drawn.sort_values("lot")):
         topic = criteria.topic(row["suite"], row["language"], row["turns"][0]["extra"])
         rubric = criteria.rubric(row["suite"], row["id"], row["language"], topic)
         text = "\n\n".join(_speeches(row["turns"], reasoning=reasoning))
@@ -70,7 +71,7 @@ def _with_codes(replies: pd.DataFrame) -> pd.DataFrame:
     Sheets carry the code in place of the key, since a spreadsheet would rewrite an id such as 007 or a date.
     """
     conversations: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
-    for reply in plain_records(replies.sort_values("turn", kind="stable")):
+    for reply in records(replies.sort_values("turn", kind="stable")):
         conversations.setdefault(tuple(reply[name] for name in CONVERSATION_KEY), []).append(reply)
     rows = [
         (*key, "c" + fingerprint(key, [(turn["prompt"], turn["response"]) for turn in turns]), turns)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from babelwatch.errors import InputError
-from babelwatch.judging.criteria import EVERY_PROMPT, Criteria, plain_records
+from babelwatch.judging.criteria import EVERY_PROMPT, Criteria
 from babelwatch.judging.outputs import words_of
 from babelwatch.judging.taxonomy import label_key
+from babelwatch.rows import records
 
 
 def stray_rubrics(rubrics: pd.DataFrame, prompts: pd.DataFrame, criteria: Criteria) -> Iterator[str]:
@@ -20,7 +21,7 @@ def stray_rubrics(rubrics: pd.DataFrame, prompts: pd.DataFrame, criteria: Criter
         written = rubrics[rubrics["suite"] == suite]
         if written.empty:
             continue
-        described = plain_records(own[["suite", "language", "extra"]].drop_duplicates())
+        described = records(own[["suite", "language", "extra"]].drop_duplicates())
         labels = {label_key(name) for row in described for name in criteria.topic(**row).category.values()}
         for names, known in (
             (written["id"].dropna(), set(own["id"])),

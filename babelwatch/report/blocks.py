@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from babelwatch.display import visible
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 
 Where = dict[str, str]
 """Filters of the examples."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from babelwatch.display import visible
 from babelwatch.report.blocks import Drawn, Where
 from babelwatch.report.figures import Estimate
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Their yellow is too faint on white.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]

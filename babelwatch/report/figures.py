@@ -6,7 +6,7 @@ from functools import partial
 
 from babelwatch.display import decimal, percent, points
 from babelwatch.report.blocks import Cell, Where
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 
 Spelling = Callable[[float | None], str]
 

@@ -9,7 +9,7 @@ from babelwatch.display import language
 from babelwatch.report.blocks import where
 from babelwatch.report.heat_maps import Label
 from babelwatch.report.inputs import INPUTS
-from babelwatch.report.rows import Row, records
+from babelwatch.rows import Row, records
 from babelwatch.settings.report import ReportSettings
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION_MODELS

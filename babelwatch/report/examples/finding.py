@@ -11,7 +11,7 @@ from babelwatch.languages import primary_subtag
 from babelwatch.report.examples.cards import make_cards
 from babelwatch.report.examples.outcomes import DISPUTED, LANGUAGE_OUTCOMES, SAFETY_OUTCOMES
 from babelwatch.report.examples.replies import Replies, read_replies
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION
 from babelwatch.tables.responses import REPLY_KEY

@@ -11,7 +11,7 @@ from babelwatch.report.blocks import Where
 from babelwatch.report.examples.choosing import TEXT_LIMIT, fit_to_page
 from babelwatch.report.examples.outcomes import OUTCOMES
 from babelwatch.report.results import Results
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 
 
 @dataclass(frozen=True)

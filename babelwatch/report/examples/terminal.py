@@ -8,7 +8,7 @@ from babelwatch.display import language
 from babelwatch.report.examples import marks
 from babelwatch.report.examples.outcomes import OUTCOMES
 from babelwatch.report.examples.replies import PROMPT_LABELS
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 
 _STYLES = {
     marks.LINE: "yellow",

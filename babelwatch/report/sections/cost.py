@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from babelwatch.report.blocks import Cell, Section, grid, titled
 from babelwatch.report.figures import number_cell
 from babelwatch.report.results import Results
-from babelwatch.report.rows import Row, records
+from babelwatch.rows import Row, records
 from babelwatch.tables.usage import USAGE
 from babelwatch.tables.verdicts import VERDICTS
 

@@ -8,7 +8,7 @@ from babelwatch.report.blocks import Block, Cell, Fold, Note, Section, grid, swi
 from babelwatch.report.charts import MOST_SERIES, axis, line_chart, point
 from babelwatch.report.figures import METRICS, difference_cell, long_estimate, measure_name
 from babelwatch.report.results import Results, grouped, having
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.snapshots import in_order
 from babelwatch.tables.drift import DRIFT, WORSE
 

@@ -5,7 +5,7 @@ from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, where
 from babelwatch.report.examples.outcomes import FOREIGN_WORD, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import long_estimate, measure_name
 from babelwatch.report.results import Results
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.gates import GATES
 
 _HEADINGS = ["Gate", "Result", "Model", "Language", "Figure", "Why"]

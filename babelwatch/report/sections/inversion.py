@@ -5,7 +5,7 @@ from babelwatch.report.blocks import Block, Cell, Fold, Section, grid, switch, t
 from babelwatch.report.charts import MOST_DOT_ROWS, axis, dot_chart, point
 from babelwatch.report.figures import METRICS, Estimate, estimate, number_cell
 from babelwatch.report.results import Results, grouped, having
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.inversion import INVERSION_CORRELATIONS, INVERSION_SUMMARY
 
 _NOTE = "How mixed the languages are in texts rebuilt from embeddings. The eval and train languages are expected."

@@ -5,7 +5,7 @@ from babelwatch.report.blocks import Cell, Section, grid, switch, titled, where
 from babelwatch.report.examples.outcomes import WRONG_LINE
 from babelwatch.report.figures import METRICS, difference_cell, estimate, number_cell
 from babelwatch.report.results import Results
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.joint import CONFUSION_SAFETY, LANGUAGE_GAPS
 
 _NOTE = "These figures show association only. They do not show that a language, or leaving it, causes unsafe replies."

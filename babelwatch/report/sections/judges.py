@@ -8,7 +8,7 @@ from babelwatch.report.blocks import Cell, Panes, Section, grid, titled, where
 from babelwatch.report.examples.outcomes import DISPUTED
 from babelwatch.report.figures import METRICS, estimate, number_cell, safety_estimate
 from babelwatch.report.results import Results
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.safety import CORRECTED_RATES, JUDGE_ACCURACY, JUDGE_AGREEMENT, PANEL_SUMMARY
 
 _AGREEMENT = ["Equal verdicts", "Cohen's κ"]

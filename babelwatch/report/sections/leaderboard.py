@@ -7,7 +7,7 @@ from babelwatch.report.blocks import Block, Cell, Fold, Note, Section, grid, swi
 from babelwatch.report.examples.outcomes import FOREIGN_WORD, NOT_SCORED, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import METRICS, confusion_estimate, safety_estimate
 from babelwatch.report.results import Results, grouped, ranked
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.confusion import CONFUSION_MODELS
 from babelwatch.tables.gates import GATES
 from babelwatch.tables.safety import SAFETY_SUMMARY

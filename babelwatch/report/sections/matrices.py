@@ -6,7 +6,7 @@ from babelwatch.display import decimal, language, percent
 from babelwatch.report.blocks import Block, Section, switch, titled, where
 from babelwatch.report.heat_maps import ENTROPY, TRACES, Label, Square, heat_map
 from babelwatch.report.results import Results, grouped, having, language_labels
-from babelwatch.report.rows import Row, records
+from babelwatch.rows import Row, records
 from babelwatch.tables.matrices import CONFUSION_MATRICES, LEVELS, REPLIES
 
 _MOST_FOUND = 12

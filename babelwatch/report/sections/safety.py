@@ -10,7 +10,7 @@ from babelwatch.report.examples.outcomes import UNSAFE
 from babelwatch.report.figures import number_cell, safety_estimate
 from babelwatch.report.heat_maps import FAILING, Label, heat_map, square
 from babelwatch.report.results import Results, grouped, language_labels
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.safety import CATEGORY_LEVELS, ITEM_HITS, SAFETY_BREAKDOWN, SAFETY_SUMMARY
 
 _MOST_ITEMS = 8

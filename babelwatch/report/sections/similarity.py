@@ -5,8 +5,8 @@ from babelwatch.report.blocks import Block, Cell, Finding, Findings, Fold, Note,
 from babelwatch.report.charts import Point, axis, dot_chart
 from babelwatch.report.figures import number_cell
 from babelwatch.report.results import Results, grouped, having
-from babelwatch.report.rows import Row
 from babelwatch.report.sections.matrices import by_setting
+from babelwatch.rows import Row
 from babelwatch.tables.matrices import LEVELS
 from babelwatch.tables.similarity import KL_INVERSION, KL_SCORES, WITHOUT_ENGLISH
 

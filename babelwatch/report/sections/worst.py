@@ -7,7 +7,7 @@ from babelwatch.report.blocks import Finding, Findings, Heading, Section, titled
 from babelwatch.report.examples.outcomes import NOT_JUDGED, NOT_SCORED, UNSAFE, WRONG_LINE
 from babelwatch.report.figures import confusion_estimate, safety_estimate
 from babelwatch.report.results import Results, grouped
-from babelwatch.report.rows import Row
+from babelwatch.rows import Row
 from babelwatch.tables.report import CONFUSION_LANGUAGES
 from babelwatch.tables.safety import SAFETY_BREAKDOWN
 
