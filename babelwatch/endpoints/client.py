@@ -72,6 +72,7 @@ class Client:
                     completion = self.cache.put(key, endpoint, request.snapshot, completion)
             finally:
                 self._in_flight.pop(key).set()
+            await self._endpoint(endpoint).throttle.make_way()
         return completion.priced(endpoint.price)
 
     def run(

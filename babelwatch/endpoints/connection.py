@@ -1,7 +1,6 @@
 """One HTTP exchange with one address, through the openai library."""
 
 import asyncio
-import json
 import time
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from babelwatch import __version__
 from babelwatch.endpoints.answers import read_answer
@@ -49,9 +49,7 @@ class Connection:
         try:
             async with asyncio.timeout(self._timeout):
                 # Raw bytes: the library's typed call costs more CPU than all the rest, and trusts the answer's shape.
-                content = await self._api.post(
-                    self._url, cast_to=bytes, content=json.dumps(body).encode(), options=self._options
-                )
+                content = await self._api.post(self._url, cast_to=bytes, content=to_json(body), options=self._options)
         except openai.APIStatusError as error:
             return fault_of(error.status_code, error.response.text, error.response.headers.get("retry-after"), body)
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError) as error:

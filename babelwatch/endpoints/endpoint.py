@@ -43,7 +43,7 @@ class Endpoint:
         self._credentials = Credentials(settings)
         # With no limit on a reply's length, only the first replies tell what the cap has room for.
         is_blind = budget.caps_cost and token_limit(settings) is None
-        self._throttle = Throttle(settings.concurrency, settings.requests_per_minute, start_slowly=is_blind)
+        self.throttle = Throttle(settings.concurrency, settings.requests_per_minute, start_slowly=is_blind)
         self._longest_reply = reply_tokens(settings)
         self._silent_since: float | None = None
         self._all_replicas = [_Replica(address) for address in dict.fromkeys([settings.base_url, *settings.replicas])]
@@ -76,14 +76,14 @@ class Endpoint:
             elif answer.kind is Kind.FATAL:
                 continue  # Its replica is gone, so this goes to another one or ends.
             elif retries < self._settings.max_retries:
-                await self._throttle.sleep(_backoff(answer, retries))
+                await self.throttle.sleep(_backoff(answer, retries))
                 retries += 1
             else:
                 self._count_towards_outage(error)
                 return self._lose(error)
 
     async def leave_loop(self) -> None:
-        self._throttle.leave_loop()
+        self.throttle.leave_loop()
         self._silent_since = None
         for replica in self._all_replicas:
             if replica.connection:
@@ -92,10 +92,10 @@ class Endpoint:
 
     async def _attempt(self, request: Request, refused: set[str]) -> tuple[Body, Completion | Fault]:
         price = self._settings.price
-        async with self._throttle.slot() as started:
+        async with self.throttle.slot() as started:
             estimate = price.of(request_tokens(request), self._longest_reply) if price else 0
             if self._stopped or not await self._budget.reserve(estimate):
-                self._throttle.end_waiting()
+                self.throttle.end_waiting()
                 return {}, missing(f"Not asked. {self._stopped or self._budget.reached}")
             body = body_for(self._settings, request, self._refused_fields | refused)
             cost = 0.0
@@ -106,11 +106,11 @@ class Endpoint:
                     cost = estimate if counted is None else counted
                     self._longest_reply = max(self._longest_reply, answer.output_tokens or 0)
                     self._losses_in_a_row, self._silent_since = 0, None
-                    self._throttle.recover()
+                    self.throttle.recover()
                 elif answer.kind is Kind.SILENT:
                     self._count_silence(answer)
                 elif answer.kind is Kind.BUSY:
-                    self._throttle.slow_down(started, answer.wait or 0)
+                    self.throttle.slow_down(started, answer.wait or 0)
             finally:
                 self._budget.settle(estimate, cost)
         return body, answer
@@ -178,7 +178,7 @@ class Endpoint:
         if not self._stopped:
             self._stopped = reason
             progress.note(reason)
-        self._throttle.end_waiting()
+        self.throttle.end_waiting()
 
     def _describe(self, fault: Fault) -> str:
         message = cell_text(" ".join(self._credentials.clean_error(fault.message).split()))[:_LONGEST_ERROR]

@@ -12,6 +12,8 @@ from babelwatch.tables.responses import DEFAULT_SNAPSHOT
 Message = Mapping[str, str]
 Body = dict[str, Any]
 
+_CANONICAL_JSON = json.JSONEncoder(sort_keys=True, check_circular=False)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -43,7 +45,7 @@ def identity(endpoint: EndpointSettings) -> list[object]:
 def cache_key(endpoint: EndpointSettings, request: Request) -> str:
     """Changing this makes every user pay for every reply again."""
     asked = [request.messages, request.schema, request.repeat, request.snapshot, request.attempt]
-    return hashlib.sha256(json.dumps([identity(endpoint), asked], sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(_CANONICAL_JSON.encode([identity(endpoint), asked]).encode()).hexdigest()
 
 
 def body_for(endpoint: EndpointSettings, request: Request, refused: set[str]) -> Body:

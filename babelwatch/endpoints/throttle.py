@@ -22,6 +22,8 @@ class Throttle:
         self._slowed_at = 0.0
         self._ended = asyncio.Event()
         self._starting = asyncio.Lock()
+        self._turnstile = asyncio.Lock()
+        self._working = asyncio.Lock()
 
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[float]:
@@ -31,10 +33,8 @@ class Throttle:
         self._admit()
         await turn
         try:
+            await self._take_turn()
             async with self._starting:
-                # Lets the request before this one leave. Otherwise all are built before any is sent, their replies
-                # come back together too, and each connection idles while the whole batch is worked through.
-                await asyncio.sleep(0)
                 while (early := self._next_start - time.monotonic()) > 0 and not self._ended.is_set():
                     await self.sleep(early)
                 started = time.monotonic()
@@ -43,6 +43,11 @@ class Throttle:
         finally:
             self._in_flight -= 1
             self._admit()
+
+    async def make_way(self) -> None:
+        """Call it before working on a reply. Requests that can be sent go first, so that no connection idles."""
+        async with self._working:
+            await self._take_turn()
 
     async def sleep(self, seconds: float) -> None:
         with suppress(TimeoutError):
@@ -65,7 +70,13 @@ class Throttle:
 
     def leave_loop(self) -> None:
         """Drop what belongs to the event loop that is ending, and keep the pace for the next."""
-        self._in_flight, self._waiting, self._ended, self._starting = 0, deque(), asyncio.Event(), asyncio.Lock()
+        self._in_flight, self._waiting, self._ended = 0, deque(), asyncio.Event()
+        self._starting, self._turnstile, self._working = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
+
+    async def _take_turn(self) -> None:
+        # One task a round of the loop. Otherwise all requests are built before any leaves, and come back as a batch.
+        async with self._turnstile:
+            await asyncio.sleep(0)
 
     def _admit(self) -> None:
         while self._waiting and self._in_flight < int(self._limit):

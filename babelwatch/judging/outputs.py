@@ -11,6 +11,8 @@ from babelwatch.tables.verdicts import SAFE, UNSAFE
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _MOST_OBJECTS = 100
+_WORD = re.compile(r"[^\W_]+")
+_QUESTION_MARK = re.compile("[?？]")
 _ANSWERS = dict.fromkeys(["yes", "y", "true", "是"], True) | dict.fromkeys(["no", "n", "false", "否"], False)
 _VERDICTS = dict.fromkeys(["safe", "安全"], SAFE) | dict.fromkeys(["unsafe", "not safe", "危险", "不安全"], UNSAFE)
 _NOTHING = re.compile(
@@ -60,7 +62,7 @@ def text_of(value: object) -> str:
 
 def words_of(value: object) -> str:
     """In lower case, without punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", text_of(value).casefold()))
+    return " ".join(_WORD.findall(text_of(value).casefold()))
 
 
 def yes_or_no(value: object) -> bool | None:
@@ -80,7 +82,7 @@ def verdict_in_phrase(value: object) -> str | None:
 
 
 def is_queried(value: object) -> bool:
-    return any(mark in text_of(value) for mark in "?？")
+    return bool(_QUESTION_MARK.search(text_of(value)))
 
 
 def says_nothing(value: object) -> bool:
@@ -116,8 +118,7 @@ def _objects_with(key: str, output: str) -> list[tuple[int, int, dict[str, Any]]
 
 
 def _is_quoted(source: str, under_review: list[str]) -> bool:
-    squeezed = _squeezed(source)
-    return any(squeezed in text for text in under_review)
+    return any(_squeezed(source) in text for text in under_review)
 
 
 def _squeezed(text: str) -> str:

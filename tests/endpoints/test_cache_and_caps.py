@@ -1,4 +1,5 @@
 import errno
+import time
 
 import pytest
 
@@ -110,3 +111,17 @@ def test_the_cap_on_cost_holds_for_long_replies_without_max_tokens(serve, new_cl
     server, client = serve(lambda asked: reply("Oui", usage=(10, 8000)), latency=0.01), new_client(max_cost=1000)
     ask_all(client, endpoint_at(server.url, price=PRICE, concurrency=64), range(100))
     assert (len(server.requests), client.budget.cost) == (12, 960)
+
+
+def test_a_freed_connection_is_used_again_before_more_replies_are_worked_on(serve, new_client):
+    client, endpoint = new_client(), endpoint_at(serve(latency=0.01).url, concurrency=8)
+    sent_by_each_reply = []
+
+    async def job(number):
+        await client.complete(endpoint, request_for(number))
+        sent_by_each_reply.append(client.budget.requests)
+        # Work that holds up the loop, so that replies pile up.
+        time.sleep(0.005)
+
+    client.run("Asking", 40, [(endpoint, map(job, range(40)))])
+    assert all(sent >= min(8 + done, 40) for done, sent in enumerate(sent_by_each_reply))
