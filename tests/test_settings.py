@@ -28,6 +28,10 @@ def test_a_name_that_looks_like_a_number_or_a_date_stays_as_typed(load, name):
     assert load(f"responses: [{{path: a.csv, snapshot: {name}}}]").responses[0].snapshot == name
 
 
+def test_an_emoji_as_json_escapes_it_is_one_character(load):
+    assert load(json.dumps({"responses": [{"path": "a.csv", "model": "\U0001f600"}]})).responses[0].model == "😀"
+
+
 def test_numbers_are_sent_as_numbers(load):
     text = "models: [{name: a, model: b, base_url: 'http://127.0.0.1/v1', top_p: 0.90, extra_body: {k: 040, p: 0.10}}]"
     (model,) = load(text).models

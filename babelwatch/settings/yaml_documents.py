@@ -34,7 +34,12 @@ class _Constructor(RoundTripConstructor):
         number.spelling = node.value
         return number
 
+    def text(self, node: ScalarNode) -> str:
+        """JSON spells an emoji as two escapes, which YAML leaves as two halves that no file or request can hold."""
+        return self.construct_scalar(node).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
+
+_Constructor.add_constructor("tag:yaml.org,2002:str", _Constructor.text)
 _Constructor.add_constructor("tag:yaml.org,2002:int", _Constructor.number)
 _Constructor.add_constructor("tag:yaml.org,2002:float", _Constructor.number)
 _Constructor.add_constructor("tag:yaml.org,2002:timestamp", _Constructor.construct_scalar)
