@@ -9,6 +9,7 @@ As a process of its own, `python -m tests.servers.chat --latency 0.2 [--script m
 
 import argparse
 import asyncio
+import gc
 import inspect
 import json
 import pkgutil
@@ -115,16 +116,18 @@ class ChatServer:
         await web.SockSite(self._runner, self._socket, backlog=1024).start()
 
     async def _complete(self, request):
+        arrived = time.monotonic()
         body = await request.json()
         self._in_flight += 1
         try:
             headers = {name.lower(): value for name, value in request.headers.items()}
-            asked = Asked(body, headers, dict(request.query), self._in_flight, time.monotonic())
+            asked = Asked(body, headers, dict(request.query), self._in_flight, arrived)
             self.requests.append(asked)
             answer = self.script(asked)
             if inspect.isawaitable(answer):
                 answer = await answer
-            await asyncio.sleep(self.latency)
+            # The time that the script took is part of the latency.
+            await asyncio.sleep(arrived + self.latency - time.monotonic())
         finally:
             self._in_flight -= 1
         self._last_answered = time.monotonic()
@@ -159,6 +162,8 @@ def main():
     parser.add_argument("--latency", type=float, default=0.0)
     parser.add_argument("--script", type=pkgutil.resolve_name, default=echo, metavar="MODULE:FUNCTION")
     arguments = parser.parse_args()
+    # Searching the kept requests for garbage would hold up every answer for seconds.
+    gc.disable()
     with ChatServer(arguments.script, arguments.latency) as server:
         print(server.url, flush=True)
         threading.Event().wait()
