@@ -7,6 +7,7 @@ import resource
 import signal
 import threading
 from collections import Counter
+from itertools import count
 
 from tests.endpoints.support import prompts_in
 from tests.servers.chat import HANG_UP, Answer, echo, error, reply
@@ -35,6 +36,19 @@ FINAL_ANSWERS = {
 }
 
 
+def stalling(answers, script):
+    """A script that gives so many answers and then none, and the event of its first stall."""
+    stalled, asked_so_far = threading.Event(), count(1)
+
+    async def answer(asked):
+        if next(asked_so_far) > answers:
+            stalled.set()
+            await asyncio.Event().wait()
+        return script(asked)
+
+    return answer, stalled
+
+
 def test_faults_and_three_kills_lose_nothing_and_repeat_only_what_was_in_flight(serve, folder):
     chance, answered, kill_at, run = random.Random(0), [], [], None
 
@@ -51,8 +65,8 @@ def test_faults_and_three_kills_lose_nothing_and_repeat_only_what_was_in_flight(
     folder.models({"base_url": server.url, "concurrency": CONCURRENCY, "max_retries": 20})
     folder.suites(chat=prompts_in(["en", "de"], 100) + talks)
     runs = []
-    for count in (60, 130, 200):
-        kill_at.append(count)
+    for answers in (60, 130, 200):
+        kill_at.append(answers)
         before = len(answered)
         run = start_babelwatch(*folder.arguments)
         output, _ = run.communicate(timeout=300)
@@ -90,14 +104,7 @@ def test_a_full_disk_ends_the_run_plainly_and_the_next_asks_only_for_the_rest(se
 
 
 def test_ctrl_c_does_not_wait_for_replies_and_keeps_those_that_came(serve, folder):
-    stalled = threading.Event()
-
-    async def script(asked):
-        if len(server.requests) > 5:
-            stalled.set()
-            await asyncio.Event().wait()
-        return "Yes"
-
+    script, stalled = stalling(5, lambda asked: "Yes")
     server = serve(script)
     folder.models({"base_url": server.url, "concurrency": 1})
     folder.suites(chat=prompts_in(["en"], 10))
@@ -118,14 +125,7 @@ def test_ctrl_c_does_not_wait_for_replies_and_keeps_those_that_came(serve, folde
 
 
 def test_a_plain_run_goes_on_with_a_snapshot_that_was_killed(serve, folder):
-    stalled = threading.Event()
-
-    async def script(asked):
-        if len(server.requests) > 15:
-            stalled.set()
-            await asyncio.Event().wait()
-        return asked.body["model"]
-
+    script, stalled = stalling(15, lambda asked: asked.body["model"])
     server = serve(script)
     folder.models({"base_url": server.url, "model": "old", "concurrency": 1})
     folder.suites(chat=prompts_in(["en"], 10))
