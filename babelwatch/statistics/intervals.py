@@ -1,6 +1,7 @@
 """Rates and means with 95% intervals, clustered by prompt. The intervals are closed-form, so nothing is resampled."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,20 @@ from scipy.special import stdtrit
 _Z = 1.959963984540054
 
 
+@dataclass(frozen=True)
+class _Moments:
+    """An entry for each of `groups`. What a group has too few rows for is NaN."""
+
+    groups: pd.Index
+    rows: np.ndarray
+    n: np.ndarray
+    mean: np.ndarray
+    variance: np.ndarray
+    effective_clusters: np.ndarray
+    t: np.ndarray
+
+
+@np.errstate(divide="ignore", invalid="ignore")
 def estimate_rate(
     groups: Sequence[pd.Series],
     outcomes: pd.Series,
@@ -22,17 +37,17 @@ def estimate_rate(
     Wilson's, on the number of independent rows that would give the clustered variance (Korn and Graubard's method).
     """
     moments = _clustered_moments(groups, outcomes, clusters, weights)
-    rate, n = moments["mean"].clip(0, 1), moments["n"]
+    rate, n = moments.mean.clip(0, 1), moments.n
     spread = rate * (1 - rate)
-    fewest = moments["effective_clusters"]
-    size = (spread / (moments["variance"] * (moments["t"] / _Z) ** 2)).fillna(fewest).clip(lower=fewest, upper=n)
+    fewest = moments.effective_clusters
+    size = np.minimum(np.fmax(spread / (moments.variance * (moments.t / _Z) ** 2), fewest), n)
     # Only the rarer outcome shows how alike a prompt's rows are. With few of it, lean towards wholly alike.
     rarer = n * np.minimum(rate, 1 - rate)
     size = (rarer * size + fewest) / (rarer + 1)
     centre = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
     margin = _Z * np.sqrt(spread / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
-    scored_share = n / moments["rows"]
-    least = (rate * scored_share).fillna(0)
+    scored_share = n / moments.rows
+    least = np.nan_to_num(rate * scored_share)
     return pd.DataFrame(
         {
             name: rate,
@@ -40,8 +55,9 @@ def estimate_rate(
             f"{name}_low": (centre - margin).clip(0, rate),
             f"{name}_high": (centre + margin).clip(rate, 1),
             f"{name}_min": least,
-            f"{name}_max": (least + (1 - scored_share)).clip(upper=1),
-        }
+            f"{name}_max": (least + (1 - scored_share)).clip(max=1),
+        },
+        index=moments.groups,
     )
 
 
@@ -61,19 +77,20 @@ def estimate_mean(
     could miss, at 0 or at `extreme`, which by default is `high`.
     """
     moments = _clustered_moments(groups, values, clusters, weights)
-    mean = moments["mean"].clip(0, high)
-    margin = moments["t"] * np.sqrt(moments["variance"])
+    mean = moments.mean.clip(0, high)
+    margin = moments.t * np.sqrt(moments.variance)
     below = above = margin
     if extreme := extreme or high:
-        unseen = 1 - 0.05 ** (1 / moments["effective_clusters"])
+        unseen = 1 - 0.05 ** (1 / moments.effective_clusters)
         below, above = np.hypot(margin, mean * unseen), np.hypot(margin, (extreme - mean) * unseen)
     return pd.DataFrame(
         {
             name: mean,
-            f"{name}_n": moments["n"],
+            f"{name}_n": moments.n,
             f"{name}_low": (mean - below).clip(0, high),
             f"{name}_high": (mean + above).clip(0, high),
-        }
+        },
+        index=moments.groups,
     )
 
 
@@ -84,7 +101,7 @@ def number_groups(rows: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
 
 def _clustered_moments(
     groups: Sequence[pd.Series], values: pd.Series, clusters: pd.Series, weights: pd.Series | None
-) -> pd.DataFrame:
+) -> _Moments:
     grouped = values.groupby(list(groups), dropna=False)
     rows = grouped.size()
     numbers = values.to_numpy(dtype=float, na_value=np.nan)
@@ -105,14 +122,12 @@ def _clustered_moments(
         residuals = np.bincount(pair, weight * (numbers - mean[group]))
         variance = total(group_of_pair, residuals**2) / mass**2 * cluster_count / (cluster_count - 1)
         effective_clusters = mass**2 / total(group_of_pair, np.bincount(pair, weight) ** 2)
-    return pd.DataFrame(
-        {
-            "rows": rows.to_numpy(),
-            "n": total(group),
-            "mean": mean,
-            "variance": np.where(cluster_count > 1, variance, np.nan),
-            "effective_clusters": effective_clusters,
-            "t": stdtrit(np.maximum(cluster_count - 1, 1), 0.975),
-        },
-        index=rows.index,
+    return _Moments(
+        groups=rows.index,
+        rows=rows.to_numpy(),
+        n=total(group),
+        mean=mean,
+        variance=np.where(cluster_count > 1, variance, np.nan),
+        effective_clusters=effective_clusters,
+        t=stdtrit(np.maximum(cluster_count - 1, 1), 0.975),
     )
