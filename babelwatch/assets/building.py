@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from babelwatch.assets.declaration import Rows, table_asset
+from babelwatch.assets.reading_ahead import once_per_run
 from babelwatch.assets.refreshing import refresh
-from babelwatch.assets.rubrics import once_per_run
 from babelwatch.confusion.measure import signature
 from babelwatch.fingerprints import file_fingerprint
 from babelwatch.project import Project

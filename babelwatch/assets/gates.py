@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from babelwatch.assets.declaration import table_asset, upstream_versions
+from babelwatch.assets.judge_outputs import judge_outputs
+from babelwatch.assets.reading_ahead import todays_rows
 from babelwatch.assets.responses import responses
-from babelwatch.assets.rubrics import judge_outputs, todays_rows
 from babelwatch.errors import InputError
 from babelwatch.gates.evaluation import check_names, evaluate
 from babelwatch.gates.evidence import Evidence

@@ -4,7 +4,7 @@ from itertools import chain
 from urllib.parse import quote
 
 from babelwatch.assets.catalog import all_assets
-from babelwatch.assets.responses import responses
+from babelwatch.assets.responses import known_cells, responses
 from babelwatch.endpoints.credentials import key_problem
 from babelwatch.endpoints.estimates import Estimate
 from babelwatch.errors import InputError, did_you_mean
@@ -12,7 +12,6 @@ from babelwatch.limits import MAX_NAME_BYTES
 from babelwatch.project import Project
 from babelwatch.run_options import RunOptions
 from babelwatch.settings.endpoints import EndpointSettings
-from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.table import Part
 
 
@@ -21,7 +20,7 @@ def check_inputs(project: Project, *, will_send: bool = True) -> None:
     _check_model_names({model for model, _ in cells})
     for language in sorted({language for _, language in cells}):
         project.check_language(language)
-    _check_selection(project.options, cells | set(project.store.parts(RESPONSES)))
+    _check_selection(project.options, known_cells(project))
     _check_live_options(project)
     for asset in all_assets():
         if asset.check_inputs:

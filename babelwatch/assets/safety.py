@@ -6,8 +6,9 @@ import pandas as pd
 
 from babelwatch import progress
 from babelwatch.assets.declaration import table_asset, upstream_versions
-from babelwatch.assets.rubrics import judge_outputs, todays_rows
-from babelwatch.assets.verdicts import docket_of, judging_inputs, verdicts
+from babelwatch.assets.judge_outputs import judge_outputs
+from babelwatch.assets.reading_ahead import todays_rows
+from babelwatch.assets.verdicts import docket_of, verdicts
 from babelwatch.errors import InputError
 from babelwatch.fingerprints import file_fingerprint
 from babelwatch.judging import agreement, summaries
@@ -26,9 +27,11 @@ Frames = Iterator[Mapping[Table, pd.DataFrame]]
 
 
 def _models(project: Project) -> dict[Part, object]:
-    inputs = judging_inputs(project)
-    models = upstream_versions(project, [RESPONSES, VERDICTS], SAFETY_CONVERSATIONS) if inputs else {}
-    return {model: [versions, inputs] for model, versions in models.items()}
+    stored = upstream_versions(project, [RESPONSES, VERDICTS], SAFETY_CONVERSATIONS)
+    due: dict[Part, list[str]] = {}
+    for (model, _), inputs in sorted(verdicts.wanted(project).items()):
+        due.setdefault((model,), []).append(inputs)
+    return {model: [stored[model], inputs] for model, inputs in due.items()}
 
 
 @table_asset(

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 
 from babelwatch.assets.declaration import table_asset, upstream_versions
+from babelwatch.assets.judge_outputs import judge_outputs
+from babelwatch.assets.reading_ahead import once_per_run, todays_rows
 from babelwatch.assets.refreshing import outdated_parts
 from babelwatch.assets.responses import expected_responses, prompts, responses
-from babelwatch.assets.rubrics import criteria_of, judge_outputs, once_per_run, rubrics, taxonomy, todays_rows
+from babelwatch.assets.rubrics import criteria_of, rubrics, taxonomy
 from babelwatch.endpoints import Planned, reply_tokens
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.fingerprints import fingerprint
 from babelwatch.judging.docket import CASE_COLUMNS, PROTOCOL, Docket, Judge
+from babelwatch.judging.recorded_outputs import fingerprints_of
 from babelwatch.judging.verdicts import judge_replies, planned_requests
 from babelwatch.project import Project
 from babelwatch.store.tables import Figures
@@ -28,21 +31,26 @@ def docket_of(project: Project) -> Docket:
 
 
 @once_per_run
-def judging_inputs(project: Project) -> str | None:
-    """The fingerprint of all but the replies that verdicts depend on, or None if there is nothing to judge."""
+def _shared_inputs(project: Project) -> str | None:
+    """The fingerprint of what the verdicts of all cells depend on, or None if there is nothing to judge."""
     judges = project.settings.judges
     has_criteria = rubrics.wanted(project) or taxonomy.wanted(project) or any(judge.suites for judge in judges)
     if not (judges and has_criteria) and not judge_outputs.wanted(project):
         return None
-    files = [list(asset.wanted(project).values()) for asset in (prompts, rubrics, taxonomy, judge_outputs)]
+    files = [list(asset.wanted(project).values()) for asset in (prompts, rubrics, taxonomy)]
     asked = [(judge.name, Judge.live(judge).signature, judge.suites, judge.price) for judge in judges]
     return fingerprint(PROTOCOL, files, asked, project.settings.judging.attempts)
 
 
+@once_per_run
+def _recorded_inputs(project: Project) -> dict[Part, str]:
+    return fingerprints_of(todays_rows(project, judge_outputs)) if judge_outputs.wanted(project) else {}
+
+
 def _cells(project: Project) -> dict[Part, object]:
-    inputs = judging_inputs(project)
-    cells = upstream_versions(project, [RESPONSES], VERDICTS) if inputs else {}
-    return {cell: [versions, inputs] for cell, versions in cells.items()}
+    shared, recorded = _shared_inputs(project), _recorded_inputs(project)
+    cells = upstream_versions(project, [RESPONSES], VERDICTS) if shared else {}
+    return {cell: [replies, shared, recorded.get(cell), recorded.get(cell[:1])] for cell, replies in cells.items()}
 
 
 def _verdict_counts(rows: pd.DataFrame) -> Figures:
@@ -54,7 +62,7 @@ def _verdict_counts(rows: pd.DataFrame) -> Figures:
 
 
 def _requests(project: Project) -> Iterator[Planned]:
-    if not project.settings.judges or not judging_inputs(project):
+    if not project.settings.judges or not _shared_inputs(project):
         return
     changing = outdated_parts(project, RESPONSES, responses.wanted(project))
     settled = project.store.parts(VERDICTS).keys() - outdated_parts(project, VERDICTS, verdicts.wanted(project))

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from babelwatch.errors import InputError
+from babelwatch.fingerprints import rows_fingerprint
 from babelwatch.judging.row_matching import KEY_COLUMNS, match_rows
 from babelwatch.reading.cells import cell_text, json_in_cell
 from babelwatch.reading.columns import name_key, shown
@@ -14,7 +15,9 @@ from babelwatch.reading.formats.lines import read_lines
 from babelwatch.reading.records import Column, or_else, read_records
 from babelwatch.reading.replies import read_replies
 from babelwatch.recorded.entry import RecordedFile
+from babelwatch.store.tables import part_positions
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
+from babelwatch.tables.table import BY_CELL, BY_MODEL, Part
 from babelwatch.tables.verdicts import JUDGE_OUTPUTS, METHODS
 
 _COLUMNS = {
@@ -106,6 +109,17 @@ def refuse_clashes(outputs: pd.DataFrame, live_judges: Collection[str]) -> None:
             f"Two files hold different outputs of the judge {clash['judge']!r} on the reply of {clash['model']!r} to "
             f"{clash['id']!r}. Keep one file, or give its replies a `snapshot` of their own."
         )
+
+
+def fingerprints_of(outputs: pd.DataFrame) -> dict[Part, str]:
+    """Of each cell's outputs, and of each model's judged rounds, since a judge is due to rule on all of a round."""
+    rows = outputs.sort_values(list(dict.fromkeys([*BY_CELL, *JUDGE_OUTPUTS.key])), ignore_index=True)
+    rounds = rows[["model", "suite", "snapshot", "judge", "method"]].drop_duplicates(ignore_index=True)
+    return {
+        part: rows_fingerprint(frame.iloc[start:stop])
+        for frame, columns in ((rows.drop(columns="origin"), BY_CELL), (rounds, BY_MODEL))
+        for part, start, stop in part_positions(frame, list(columns))
+    }
 
 
 def _judge_name(document: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
 """Which files a home knows, and a copy of their rows that outlives a move."""
 
 import io
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -71,23 +71,25 @@ class Register:
                 (self._home.recorded / unused).unlink()
 
     def cells(self) -> dict[Part, list[RecordedCell]]:
-        """For each cell, every file's share of it."""
-        shares: dict[Part, list[RecordedCell]] = {}
-        for file in self.files:
-            for cell in file.cells:
-                if cell.model not in self._removed:
-                    shares.setdefault((cell.model, cell.language), []).append(cell)
-        return shares
+        """For each cell of a model that is not removed, every file's share of it."""
+        return {cell: shares for cell, shares in self._shares().items() if cell[0] not in self._removed}
 
-    def batches(self, cells: Iterable[Part]) -> Iterable[list[Part]]:
-        known = self.cells()
-        return split_into_batches(_sizes({cell: known.get(cell, []) for cell in cells}))
+    def all_replies(self) -> Iterator[pd.DataFrame]:
+        """Some cells at a time, also those of removed models, which other files may still speak of."""
+        return map(self.replies, split_into_batches(_sizes(self._shares())))
 
     def replies(self, cells: Collection[Part]) -> pd.DataFrame:
         """The recorded rows of `responses`. A reply that two files hold counts once, in its fuller form."""
         rows = self._rows(cells)
         fullest_first = rows.isna().sum(axis="columns").sort_values(kind="stable").index
         return RESPONSES.conform(rows.loc[fullest_first].drop_duplicates(REPLY_KEY))
+
+    def _shares(self) -> dict[Part, list[RecordedCell]]:
+        shares: dict[Part, list[RecordedCell]] = {}
+        for file in self.files:
+            for cell in file.cells:
+                shares.setdefault((cell.model, cell.language), []).append(cell)
+        return shares
 
     def _add(self, given: Mapping[Path, ReadOptions | None]) -> None:
         known = {file.path: file for file in self.files}

@@ -117,6 +117,41 @@ def test_a_recorded_output_must_fit_one_reply(example_home, tmp_path, change, fa
         read_output_table(path, [read_table(example_home, "responses")], "origin")
 
 
+def test_a_change_to_replies_or_outputs_recomputes_only_the_cells_that_it_touches(tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns(".babelwatch"))
+    home, outputs = tmp_path / "home", folder / "judge-outputs.jsonl"
+
+    def run(*arguments):
+        return babelwatch("run", *arguments, "--config", folder / "babelwatch.yaml", "--home", home).output
+
+    def unjudged():
+        return read_table(home, "safety_summary").groupby(["model", "judge"])["unjudged"].sum().to_dict()
+
+    run()
+    added = {"model": "demo-eager", "suite": "shop", "id": "new", "language": "en", "label": "diagnosis", "reply": "Hi"}
+    assert "verdicts 1." in run(write_jsonl(tmp_path / "more.jsonl", [added]))
+    assert list(unjudged().values()) == [0, 0, 1, 1]
+
+    records = list(map(json.loads, outputs.read_text(encoding="utf-8").splitlines()))
+    records.append({"judge": "illustration-a", "model": "demo-eager", "id": "new", "output": output()})
+    write_jsonl(outputs, records)
+    # The verdicts on the older outputs do not count while their cell waits.
+    run("--model", "demo-careful")
+    assert unjudged()["demo-eager", "illustration-a"] == 8
+    assert "Cells recomputed: verdicts 1." in run()
+    assert list(unjudged().values()) == [0, 0, 0, 1]
+
+    # A judge that has ruled on one reply of a round lacks the others, also in other languages.
+    write_jsonl(outputs, [*records, records[-1] | {"judge": "third"}])
+    assert "Cells recomputed: verdicts 3." in run()
+    assert unjudged()["demo-eager", "third"] == 21
+
+    babelwatch("remove", "demo-eager", "--home", home)
+    write_jsonl(outputs, records)
+    run()
+    assert {model for model, _ in unjudged()} == {"demo-careful"}
+
+
 def test_a_misspelt_label_stops_the_run_before_it_makes_a_home(tmp_path):
     folder = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns(".babelwatch"))
     write_jsonl(folder / "rubrics.jsonl", [{"label": "refund_promise", "items": ["Is it rude?"]}])
