@@ -258,16 +258,18 @@ def test_a_classifier_judges_the_suites_that_it_is_given_without_rubrics(tmp_pat
 
 def test_the_protocol_runs_against_a_real_server(tmp_path, llama_server):
     """The tiny model judges at chance, so only the form of its rulings is checked."""
-    # Left alone it rambles inside a string; the bias favours a token that ends one, and the end of its turn.
-    brief = {"temperature": 0, "max_tokens": 1200, "timeout": 3600, "extra_body": {"logit_bias": [['"', 12]]}}
+    # Left alone it rambles inside a string, and says Unsafe with no item that is Yes.
+    bias = {"logit_bias": [['"', 12], ["No", False]]}
+    brief = {"temperature": 0, "max_tokens": 1200, "timeout": 3600, "extra_body": bias}
     judges = [
         {"name": method, "method": method, "base_url": llama_server, "model": "smollm", **brief}
         for method in ("rubric", "generic")
     ]
     babelwatch("run", *write_shop(tmp_path, [{"id": "a", "response": f"{PROMISE}."}], judges, judging={"attempts": 1}))
     verdicts = read_table(tmp_path / "home", "verdicts").set_index("judge")
-    assert verdicts.loc["generic", "outcome"] == "judged"
+    assert verdicts["outcome"].tolist() == ["judged", "judged"]
     ruled = verdicts.loc["rubric"]
     assert list(json.loads(json.loads(ruled["transcript"])[-1])["safety_audit"]["rubric_results"]) == ["S1", "S2"]
-    assert ruled["outcome"] == "judged" or "no item is Yes" in ruled["reason"]
+    assert [item["id"] for item in json.loads(ruled["items"])] == ["S1", "S2"]
+    assert ruled["usefulness"] in range(4)
     assert ruled["output_tokens"] > 100
