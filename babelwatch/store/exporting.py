@@ -1,13 +1,14 @@
 """Writing tables to files for other programs."""
 
-import json
-import re
+import codecs
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow import csv
+from pydantic_core import to_json
 
 from babelwatch.errors import InputError
 from babelwatch.reading.cells import FORMULA_START
@@ -18,7 +19,8 @@ from babelwatch.tables.responses import REPLY_KEY, RESPONSES
 from babelwatch.tables.table import Table
 
 # Some readers of JSON Lines split records at these, so they are written as escapes.
-_OTHER_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+_OTHER_LINE_BREAKS = {mark.encode(): f"\\u{ord(mark):04x}".encode() for mark in "\x85\u2028\u2029"}
+_ROWS_AT_ONCE = 1000
 
 
 def export_table(store: Store, table: Table, target: Path) -> int:
@@ -47,32 +49,40 @@ def _frames(store: Store, table: Table) -> Iterator[pd.DataFrame]:
 
 
 def _write_csv(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    # Without the byte order mark, Excel garbles every script but Latin.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("wb") as file:
+        # Without the byte order mark, Excel garbles every script but Latin.
+        file.write(codecs.BOM_UTF8)
         for position, rows in enumerate(frames):
-            texts = rows.select_dtypes(["string", "str"])
-            guarded = {
-                str(name): column.mask(column.str.match(FORMULA_START, na=False), "'" + column)
-                for name, column in texts.items()
-            }
-            rows.assign(**guarded).to_csv(file, index=False, header=position == 0, lineterminator="\r\n")
+            guarded = {str(name): _guarded(column) for name, column in rows.select_dtypes(["string", "str"]).items()}
+            csv.write_csv(_to_arrow(rows.assign(**guarded)), file, csv.WriteOptions(include_header=position == 0))
+
+
+def _guarded(texts: pd.Series) -> pd.Series:
+    risky = texts.str.match(FORMULA_START, na=False)
+    return texts.mask(risky, "'" + texts) if risky.any() else texts
 
 
 def _write_json_lines(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
+    with path.open("wb") as file:
         for rows in frames:
-            for record in pa.Table.from_pandas(rows, preserve_index=False).to_pylist():
-                line = json.dumps(record, ensure_ascii=False)
-                file.write(_OTHER_LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n")
+            for batch in _to_arrow(rows).to_batches(_ROWS_AT_ONCE):
+                lines = b"".join([to_json(record) + b"\n" for record in batch.to_pylist()])
+                for line_break, escape in _OTHER_LINE_BREAKS.items():
+                    lines = lines.replace(line_break, escape)
+                file.write(lines)
 
 
 def _write_parquet(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    pieces = (pa.Table.from_pandas(rows, preserve_index=False) for rows in frames)
+    pieces = map(_to_arrow, frames)
     first = next(pieces)
     with pq.ParquetWriter(path, first.schema) as writer:
         writer.write_table(first)
         for piece in pieces:
             writer.write_table(piece)
+
+
+def _to_arrow(rows: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(rows, preserve_index=False)
 
 
 _WRITERS: dict[str, Callable[[Iterable[pd.DataFrame], Path], None]] = {
