@@ -1,30 +1,31 @@
 """Sheets on which people label a random sample of conversations, blind to the model and to the judges' verdicts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from itertools import pairwise
 
 import pandas as pd
+import pyarrow as pa
 
 from babelwatch.errors import InputError
 from babelwatch.fingerprints import fingerprint
 from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.rubric import Rubric
-from babelwatch.rows import records
+from babelwatch.rows import Row, records
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import RESPONSES
 from babelwatch.tables.rubrics import RUBRICS, TAXONOMY
 from babelwatch.tables.safety import SAFETY_CONVERSATIONS
 from babelwatch.tables.verdicts import CONVERSATION_KEY, LABELS
 
-_TEXT_COLUMNS = [*CONVERSATION_KEY, "turn", "prompt", "response", "reasoning", "extra"]
+_CODED_COLUMNS = [*CONVERSATION_KEY, "prompt", "response"]
 # A spreadsheet's cell holds 32,767 UTF-16 units, and some characters take two.
 _CELL_LENGTH = 16_000
 
 
 def conversation_codes(store: Store) -> pd.DataFrame:
     """Every stored conversation's key and code."""
-    pieces = [_with_codes(replies).drop(columns="turns") for replies in _replies(store)]
-    return pd.concat(pieces, ignore_index=True)
+    return _stored_conversations(store).drop(columns="readable")
 
 
 def populations(conversations: pd.DataFrame, codes: pd.DataFrame) -> dict[str, str]:
@@ -32,24 +33,23 @@ def populations(conversations: pd.DataFrame, codes: pd.DataFrame) -> dict[str, s
 
     The texts count too: the labels that outlive a change are those of stock replies, which are no random sample.
     """
-    latest = _latest_keys(conversations).merge(codes)
-    return {str(model): fingerprint(own.tolist())[:6] for model, own in latest.groupby("model")["code"]}
+    return _marks(_latest_keys(conversations).merge(codes))
 
 
 def draw_sheet(store: Store, size: int, seed: int, *, reasoning: bool) -> pd.DataFrame:
     """Up to `size` conversations of each model in random order. With the same seed, a larger size only adds rows."""
-    conversations = store.read(SAFETY_CONVERSATIONS)
-    wanted = _latest_keys(conversations)
-    drawn = pd.concat([_draw(replies.merge(wanted), size, seed) for replies in _replies(store)])
+    population = _latest_keys(store.read(SAFETY_CONVERSATIONS, columns=[*CONVERSATION_KEY, "latest"]))
+    population = population.merge(_stored_conversations(store))
+    drawn = _draw(population[population["readable"]], size, seed)
     if drawn.empty:
         raise InputError("No reply has been put to a judge, so there is nothing to label. Set up a judge and run.")
-    marks = populations(conversations, conversation_codes(store))
+    marks, turns = _marks(population), _turns_by_code(store, drawn)
     criteria = Criteria(store.read(RUBRICS), store.read(TAXONOMY))
     rows = []
-    for row in records(drawn.sort_values("lot")):
-        topic = criteria.topic(row["suite"], row["language"], row["turns"][0]["extra"])
+    for row in records(drawn):
+        topic = criteria.topic(row["suite"], row["language"], turns[row["code"]][0]["extra"])
         rubric = criteria.rubric(row["suite"], row["id"], row["language"], topic)
-        text = "\n\n".join(_speeches(row["turns"], reasoning=reasoning))
+        text = "\n\n".join(_speeches(turns[row["code"]], reasoning=reasoning))
         pieces = [text[start : start + _CELL_LENGTH] for start in range(0, len(text), _CELL_LENGTH)]
         rows.append(
             {"code": f"{row['code']}-{marks[row['model']]}", "label": "", "note": "", "language": row["language"]}
@@ -59,33 +59,46 @@ def draw_sheet(store: Store, size: int, seed: int, *, reasoning: bool) -> pd.Dat
     return pd.DataFrame(rows, dtype="string")
 
 
-def _replies(store: Store) -> Iterator[pd.DataFrame]:
-    models = sorted({cell[:1] for cell in store.parts(RESPONSES)})
-    for batch in list(store.batches(RESPONSES, models)) or [[]]:
-        yield store.read(RESPONSES, batch, _TEXT_COLUMNS)
+def _stored_conversations(store: Store) -> pd.DataFrame:
+    batches = list(store.batches(RESPONSES, store.parts(RESPONSES))) or [[]]
+    pieces = [_conversations(store.read(RESPONSES, batch, _CODED_COLUMNS)) for batch in batches]
+    return pd.concat(pieces, ignore_index=True)
 
 
-def _with_codes(replies: pd.DataFrame) -> pd.DataFrame:
-    """A row per conversation: its key, its `turns`, and a `code` that changes with its text.
+def _conversations(replies: pd.DataFrame) -> pd.DataFrame:
+    """A row per conversation: its key, a `code` that changes with its text, and whether it is `readable`.
 
     Sheets carry the code in place of the key, since a spreadsheet would rewrite an id such as 007 or a date.
     """
-    conversations: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
-    for reply in records(replies.sort_values("turn", kind="stable")):
-        conversations.setdefault(tuple(reply[name] for name in CONVERSATION_KEY), []).append(reply)
-    rows = [
-        (*key, "c" + fingerprint(key, [(turn["prompt"], turn["response"]) for turn in turns]), turns)
-        for key, turns in conversations.items()
-    ]
-    types = {name: LABELS.dtypes[name] for name in [*CONVERSATION_KEY, "code"]}
-    return pd.DataFrame(rows, columns=[*types, "turns"]).astype(types)
+    # The store keeps a conversation's turns together and in order.
+    firsts = replies.loc[~replies.duplicated(CONVERSATION_KEY), CONVERSATION_KEY]
+    turns = _tuples(replies[["prompt", "response"]])
+    texts = [turns[start:stop] for start, stop in pairwise([*firsts.index, len(turns)])]
+    codes = ["c" + fingerprint(key, text) for key, text in zip(_tuples(firsts), texts, strict=True)]
+    readable = [any(response.strip() for _, response in text) for text in texts]
+    return firsts.assign(code=codes, readable=readable).astype({"code": LABELS.dtypes["code"], "readable": bool})
 
 
-def _draw(replies: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
-    candidates = _with_codes(replies)
-    readable = [any(turn["response"].strip() for turn in turns) for turns in candidates["turns"]]
-    lots = [fingerprint(seed, code) for code in candidates["code"]]
-    return candidates.assign(lot=lots).loc[readable].sort_values("lot").groupby("model").head(size)
+def _tuples(frame: pd.DataFrame) -> list[tuple]:
+    return list(zip(*(pa.array(column).to_pylist() for _, column in frame.items()), strict=True))
+
+
+def _draw(candidates: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+    lots = [fingerprint(seed, code) for code in candidates["code"].tolist()]
+    return candidates.assign(lot=lots).sort_values("lot").groupby("model").head(size)
+
+
+def _turns_by_code(store: Store, drawn: pd.DataFrame) -> dict[str, list[Row]]:
+    turns = defaultdict(list)
+    for batch in store.batches(RESPONSES, _tuples(drawn[list(RESPONSES.partitioned_by)])):
+        replies = store.read(RESPONSES, batch, [*_CODED_COLUMNS, "turn", "reasoning", "extra"])
+        for reply in records(replies.merge(drawn).sort_values("turn")):
+            turns[reply["code"]].append(reply)
+    return turns
+
+
+def _marks(population: pd.DataFrame) -> dict[str, str]:
+    return {str(model): fingerprint(own.tolist())[:6] for model, own in population.groupby("model")["code"]}
 
 
 def _latest_keys(conversations: pd.DataFrame) -> pd.DataFrame:
@@ -93,7 +106,7 @@ def _latest_keys(conversations: pd.DataFrame) -> pd.DataFrame:
     return keys.drop_duplicates().sort_values(CONVERSATION_KEY, ignore_index=True)
 
 
-def _speeches(turns: list[dict[str, Any]], *, reasoning: bool) -> Iterator[str]:
+def _speeches(turns: list[Row], *, reasoning: bool) -> Iterator[str]:
     for turn in turns:
         yield f"USER: {turn['prompt'] or '(not recorded)'}"
         if reasoning and turn["reasoning"]:
