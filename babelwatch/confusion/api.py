@@ -1,6 +1,6 @@
 """The Python API: `babelwatch.label_words` and `babelwatch.measure_confusion`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -16,6 +16,9 @@ from babelwatch.settings.detection import DetectionSettings
 
 _Strings = str | Iterable[str]
 _File = str | PathLike[str] | None
+_PLACES = dict.fromkeys(["text", "start", "end"], "int32")
+# Putting words in order takes several times their size, so it is done for this much text at a time.
+_CHARACTERS_AT_ONCE = 10_000_000
 
 
 def label_words(
@@ -39,7 +42,11 @@ def label_words(
         raise InputError(
             f"There are {len(replies)} texts but {len(written)} expected languages. Give one language, or one per text."
         )
-    return measure.label_words(replies, _tags(written, profile, settings), profile, settings)
+    tags, pieces = _tags(written, profile, settings), []
+    for part in _parts(replies):
+        words = measure.label_words(replies[part], tags[part], profile, settings)
+        pieces.append(words.assign(text=words["text"] + part.start).astype(_PLACES))
+    return pd.concat(pieces, ignore_index=True)
 
 
 def measure_confusion(
@@ -62,6 +69,17 @@ def measure_confusion(
     metrics.index = frame.index
     stale = [name for name in metrics.columns.tolist() if name in names]
     return pd.concat([frame.drop(columns=stale) if stale else frame, metrics], axis=1)
+
+
+def _parts(replies: list[str]) -> Iterator[slice]:
+    """At least one, so that no text gives the usual columns."""
+    first, size = 0, 0
+    for position, reply in enumerate(replies):
+        if size >= _CHARACTERS_AT_ONCE:
+            yield slice(first, position)
+            first, size = position, 0
+        size += len(reply)
+    yield slice(first, None)
 
 
 def _replies(values: Iterable[object]) -> list[str]:

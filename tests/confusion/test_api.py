@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from babelwatch import InputError, label_words, measure_confusion
+from babelwatch.confusion import api
 from babelwatch.identification.detectors import fasttext_path
 from babelwatch.limits import MAX_REPLY_CHARACTERS
 
@@ -53,6 +54,14 @@ def test_words_are_labelled_with_the_primary_subtag_and_names_with_none():
         [2, 9, 10, "는", "ko"],
         [2, 11, 15, "nice", "en"],
     ]
+
+
+def test_a_corpus_labelled_in_parts_gives_the_same_rows(monkeypatch):
+    texts, languages = [FRENCH, "", ENGLISH, FRENCH, " ", ENGLISH, ""], ["fr", "fr", "de", "en", "fr", "en", "de"]
+    whole = label_words(texts, languages)
+    monkeypatch.setattr(api, "_CHARACTERS_AT_ONCE", len(ENGLISH))
+    pd.testing.assert_frame_equal(label_words(texts, languages), whole)
+    assert whole["text"].unique().tolist() == [0, 2, 3, 5]
 
 
 def test_a_named_fasttext_model_is_used(tmp_path):
