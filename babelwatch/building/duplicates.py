@@ -5,7 +5,7 @@ found.
 """
 
 import unicodedata
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -32,15 +32,16 @@ class NearDuplicates:
     def __init__(self) -> None:
         self._exact: dict[str, str] = {}
         self._texts: list[tuple[str, np.ndarray]] = []
-        self._buckets: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_BUCKET_SIZE))
+        # Most buckets hold one text, for which a deque would take 15 times the memory.
+        self._buckets: dict[int, tuple[int, ...]] = {}
 
     def add(self, name: str, text: str, *, only_exact: bool = False) -> None:
         plain = letters(text)
         self._exact.setdefault(plain, name)
         if not only_exact:
-            runs = _runs(plain)
+            runs, position = _runs(plain), len(self._texts)
             for band in _bands(runs):
-                self._buckets[band].append(len(self._texts))
+                self._buckets[band] = (*self._buckets.get(band, ()), position)[-_BUCKET_SIZE:]
             self._texts.append((name, runs))
 
     def find(self, text: str, may_resemble: Callable[[str], bool] = lambda name: False) -> str | None:

@@ -55,6 +55,7 @@ def take_sheets(suite: Suite, paths: Sequence[Path]) -> Counter[str]:
     rejected: dict[str, set[Key]] = {kind: set() for kind in _KINDS}
     for path in paths:
         records = read_records(path, _COLUMNS, ["code", ("prompt_ok", "rubric_ok")])
+        notes = records.cells("note").tolist()
         for row, kind, code, outcome in _filled_in(records):
             prompt = known.get(code)
             if prompt is None:
@@ -72,7 +73,7 @@ def take_sheets(suite: Suite, paths: Sequence[Path]) -> Counter[str]:
                 counts["known"] += 1
                 continue
             text = prompt.turns if kind == "prompt" else item_lines(suite.generated_rubrics[prompt.key].items)
-            note = records.cells("note")[row].strip() or None
+            note = notes[row].strip() or None
             histories[kind].add(history_entry(prompt, REVIEW, outcome, reason=note, text=text, digest=code))
             counts[outcome] += 1
     _remove(suite, rejected["prompt"], rejected["rubric"])
