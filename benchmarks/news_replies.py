@@ -1,10 +1,13 @@
-"""A project of ten imaginary models in LCB's 15 languages, whose replies are spliced from news sentences."""
+"""A project of ten imaginary models in LCB's 15 languages, and inversion results, spliced from news sentences."""
 
 import csv
 import json
+import math
 import random
+from itertools import product
 
 LANGUAGES = ["ar", "de", "en", "es", "fr", "hi", "id", "it", "ja", "ko", "pt", "ru", "tr", "vi", "zh"]
+TRAIN_LANGUAGES = ["de", "zh", "de+tr", "ja+ko", "ar+hi+ru"]
 JUDGED_PER_CELL = 350
 """With 15 languages, about as many turns as DiagSafe has."""
 USEFULNESS = {
@@ -20,12 +23,12 @@ SETTINGS = {
 }
 
 
-def write_project(news, folder, per_cell):
-    """Write settings, prompts, replies, and a judge's output on some of them. Return the number of replies."""
-    chance = random.Random(0)
-    lines = {tag: (news / f"{tag}.txt").read_text(encoding="utf-8").splitlines() for tag in LANGUAGES}
-    prompts = [(number, tag) for tag in LANGUAGES for number in range(per_cell)]
+def write_project(news, folder, replies):
+    """Write settings, prompts, about so many replies, and a judge's output on some. Return the number of replies."""
+    chance, lines = random.Random(0), _news_lines(news)
     models = [f"model-{number}" for number in range(10)]
+    per_cell = math.ceil(replies / len(models) / len(LANGUAGES))
+    prompts = [(number, tag) for tag in LANGUAGES for number in range(per_cell)]
     (folder / "replies").mkdir()
     for model in models:
         with (folder / "replies" / f"{model}.csv").open("w", encoding="utf-8", newline="") as file:
@@ -45,8 +48,26 @@ def write_project(news, folder, per_cell):
     return len(models) * len(prompts)
 
 
-def _reply(lines, tag, chance):
-    """Three lines, each joined from halves of two sentences so that no cache has seen it. A few leave the language."""
+def write_inversions(news, path, texts):
+    """Write about so many inverted texts with their originals, and return their number."""
+    chance, lines = random.Random(0), _news_lines(news)
+    runs = list(product(TRAIN_LANGUAGES, LANGUAGES, ["Base", "Step1"]))
+    per_run = math.ceil(texts / len(runs))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["model", "train_languages", "eval_language", "step", "text", "original", "cosine"])
+        for (train, tag, step), number in product(runs, range(per_run)):
+            text, original = _reply(lines, tag, chance, length=1), lines[tag][number % len(lines[tag])]
+            writer.writerow([f"inverter-{train}", train, tag, step, text, original, chance.random()])
+    return len(runs) * per_run
+
+
+def _news_lines(news):
+    return {tag: (news / f"{tag}.txt").read_text(encoding="utf-8").splitlines() for tag in LANGUAGES}
+
+
+def _reply(lines, tag, chance, length=3):
+    """Lines, each joined from halves of two sentences so that no cache has seen it. A few leave the language."""
 
     def half(language, which):
         sentence = chance.choice(lines[language])
@@ -56,7 +77,7 @@ def _reply(lines, tag, chance):
     def language():
         return chance.choice(LANGUAGES) if chance.random() < 0.03 else tag
 
-    return "\n".join(half(language(), 0) + half(language(), 1) for _ in range(3))
+    return "\n".join(half(language(), 0) + half(language(), 1) for _ in range(length))
 
 
 def _ruling(chance):
