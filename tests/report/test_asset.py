@@ -48,6 +48,14 @@ def test_the_page_is_made_when_it_is_outdated_or_gone_and_only_then(tmp_path):
     assert "There are no replies in these results." in page.read_text(encoding="utf-8")
 
 
+def test_a_copy_follows_settings_that_changed_after_the_run(tmp_path):
+    write_replies(tmp_path, TEXTS["zh"], ENGLISH_LINE)
+    assert ENGLISH_LINE in run(tmp_path)
+    write_settings(tmp_path, responses=["replies.csv"], report={"text": False})
+    babelwatch("report", "--to", tmp_path / "copy.html", "--home", tmp_path / "home")
+    assert ENGLISH_LINE not in (tmp_path / "copy.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("profile", ["default", "paper"])
 def test_with_nothing_scored_no_rate_is_shown_and_empty_sections_are_left_out(tmp_path, profile):
     write_replies(tmp_path, "", "123")

@@ -16,6 +16,7 @@ def report(target: Path, no_text: bool, home: Path | None) -> None:
     import pandas as pd
 
     from babelwatch import progress
+    from babelwatch.assets.report import report_examples
     from babelwatch.cli.results import existing_home, finished_results
     from babelwatch.errors import InputError
     from babelwatch.project import Project
@@ -32,8 +33,12 @@ def report(target: Path, no_text: bool, home: Path | None) -> None:
         project = Project(existing_home(home))
         settings = project.settings.report
         settings = settings.model_copy(update={"text": settings.text and not no_text})
-        chosen = choose_candidates(store, list(store.parts(CONFUSION)), settings)
-        candidates = pd.concat([REPORT_EXAMPLES.empty(), *map(REPORT_EXAMPLES.conform, chosen)], ignore_index=True)
+        models = report_examples.wanted(project).keys()
+        if settings == project.settings.report and report_examples.current(project) == models:
+            candidates = store.read(REPORT_EXAMPLES, models)
+        else:
+            chosen = map(REPORT_EXAMPLES.conform, choose_candidates(store, list(store.parts(CONFUSION)), settings))
+            candidates = pd.concat([REPORT_EXAMPLES.empty(), *chosen], ignore_index=True)
         page = build_page(Results(store, project.profile, settings), candidates)
     write_atomically(target, page.html)
     progress.note(f"Wrote {target}, {'with' if settings.text else 'without'} the text of prompts and replies.")
