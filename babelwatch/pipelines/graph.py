@@ -41,7 +41,7 @@ def build_assets(resource: ProjectResource) -> list[dg.AssetsDefinition | dg.Ass
 
 def _spec(asset: TableAsset, table: Table, report: dg.MetadataValue) -> dg.AssetSpec:
     columns = [
-        dg.TableColumn(name, table.dtypes[name], column.description, dg.TableColumnConstraints(column.nullable))
+        dg.TableColumn(name, str(table.dtypes[name]), column.description, dg.TableColumnConstraints(column.nullable))
         for name, column in table.columns.items()
     ]
     return dg.AssetSpec(

@@ -74,7 +74,7 @@ class Store:
         if not pieces:
             return table.empty()[names]
         rows = pa.concat_tables(pieces).select(names).to_pandas(types_mapper=_PANDAS_TYPES.get, ignore_metadata=True)
-        return rows.astype({name: table.dtypes[name] for name in names})
+        return table.typed(rows)
 
     def batches(self, table: Table, parts: Iterable[Part]) -> Iterator[list[Part]]:
         """`parts` (or prefixes) in lists that are each small enough to read at once."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 import pandera.pandas as pandera
@@ -43,21 +44,32 @@ class Table:
         return pandera.DataFrameSchema(self.columns, unique=list(self.key), strict=True, name=self.name)
 
     @cached_property
-    def dtypes(self) -> dict[str, str]:
+    def dtypes(self) -> dict[str, Any]:
         return {name: column.metadata["dtype"] for name, column in self.columns.items() if column.metadata}
 
     def conform(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The table's columns of `rows`, in its types and order. A column that `rows` lacks is null."""
-        return rows.reindex(columns=list(self.columns)).astype(self.dtypes)
+        return self.typed(rows.reindex(columns=list(self.columns)))
+
+    def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Some of the table's columns, in its types. Most have them already, and `astype` would rebuild each."""
+        wanted = ((name, dtype, self.dtypes[name]) for name, dtype in zip(rows.columns, rows.dtypes, strict=True))
+        return rows.assign(**{name: rows[name].astype(due) for name, dtype, due in wanted if dtype != due})
 
     def validate(self, rows: pd.DataFrame) -> None:
+        if rows.empty:
+            return
         try:
             self.schema.validate(rows, lazy=True, inplace=True)
         except SchemaErrors as errors:
             raise SchemaViolation(self, errors.failure_cases) from errors
 
     def empty(self) -> pd.DataFrame:
-        return self.conform(pd.DataFrame())
+        return self._no_rows.copy(deep=False)
+
+    @cached_property
+    def _no_rows(self) -> pd.DataFrame:
+        return pd.DataFrame({name: pd.array([], dtype) for name, dtype in self.dtypes.items()})
 
 
 def text(description: str, *, nullable: bool = False, one_of: Iterable[str] | None = None) -> pandera.Column:
@@ -103,4 +115,5 @@ def mean_columns(name: str, description: str, *, high: float | None = None) -> d
 
 
 def _column(dtype: str, description: str, nullable: bool, checks: list[pandera.Check]) -> pandera.Column:
-    return pandera.Column(dtype, checks, nullable=nullable, description=description, metadata={"dtype": dtype})
+    metadata = {"dtype": pd.api.types.pandas_dtype(dtype)}
+    return pandera.Column(dtype, checks, nullable=nullable, description=description, metadata=metadata)
