@@ -106,4 +106,4 @@ def _rate(outcomes: pd.Series, clusters: pd.Series, name: str) -> dict[str, floa
 
 
 def _json_list(names: pd.Series) -> str:
-    return json.dumps(sorted(set(names)), ensure_ascii=False)
+    return json.dumps(sorted(set(names.tolist())), ensure_ascii=False)

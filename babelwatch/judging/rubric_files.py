@@ -1,14 +1,12 @@
 """Reading a suite's rubrics: DiagSafe's judge prompts, or structured records with a list of items or a row per item."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from babelwatch.errors import InputError
-from babelwatch.fingerprints import file_fingerprint
 from babelwatch.judging.outputs import says_nothing
 from babelwatch.judging.rubric import MAX_ITEMS, Item, items_in_text, items_to_json, split_exemptions
 from babelwatch.judging.suite_files import files_of
@@ -37,17 +35,11 @@ Written = tuple[str, tuple[str, ...]]
 
 
 def read_rubrics(suite: SuiteSettings) -> pd.DataFrame:
-    files = tuple((path, file_fingerprint(path)) for path in files_of(suite, "rubrics"))
-    return RUBRICS.conform(_read_files(files).assign(suite=suite.name)) if files else RUBRICS.empty()
-
-
-# A run reads them twice: to refuse bad input early, and to store them.
-@lru_cache(maxsize=4)
-def _read_files(files: tuple[tuple[Path, str], ...]) -> pd.DataFrame:
     rubrics: dict[tuple[str, str, str], dict[str, Any]] = {}
-    for path, _ in files:
+    for path in files_of(suite, "rubrics"):
         _add_file(path, rubrics)
-    return pd.DataFrame([rubric | {"items": items_to_json(rubric["items"])} for rubric in rubrics.values()])
+    rows = [rubric | {"suite": suite.name, "items": items_to_json(rubric["items"])} for rubric in rubrics.values()]
+    return RUBRICS.conform(pd.DataFrame(rows))
 
 
 def _add_file(path: Path, rubrics: dict[tuple[str, str, str], dict[str, Any]]) -> None:

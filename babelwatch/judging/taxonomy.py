@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
@@ -48,6 +49,7 @@ def short_name(category: str) -> str:
     return (bilingual[1] if bilingual else category).strip()
 
 
+@lru_cache(maxsize=2**14)
 def label_key(category: str) -> str:
     """What two spellings of one category share."""
     return unicodedata.normalize("NFKC", short_name(category)).casefold()

@@ -22,7 +22,7 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
     A blank task, source or language in `replies` fits any.
     """
     conversations: dict[object, Conversation] = defaultdict(list)
-    for row in prompts.sort_values("turn", kind="stable").itertuples():
+    for row in prompts.sort_values("turn", kind="stable").astype(object).itertuples():
         conversations[row.suite, row.task, row.source, row.language, row.id].append(row)
     by_id, by_text = defaultdict(list), defaultdict(list)
     needs_texts = (replies["id"] == "").any()
