@@ -6,6 +6,7 @@ The yardstick is what the requests alone need: their number, times the latency, 
 """
 
 import argparse
+import compileall
 import random
 import resource
 import subprocess
@@ -17,6 +18,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
+import babelwatch
 from babelwatch.confusion.measure import prepare
 from babelwatch.judging.rubric import Item, Rubric
 from babelwatch.judging.wording import diagsafe_text
@@ -72,7 +74,8 @@ def timed_run(arguments):
 
 def main():
     argparse.ArgumentParser(description=__doc__).parse_args()
-    # A user pays for this once, not in each run.
+    # A user pays for these once, not in each run.
+    compileall.compile_dir(Path(babelwatch.__file__).parent, quiet=1)
     prepare("default", DetectionSettings())
     with tempfile.TemporaryDirectory() as scratch, chat_process(LATENCY, "benchmarks.judging_rate:script") as url:
         folder = Path(scratch)
