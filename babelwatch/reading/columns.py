@@ -44,6 +44,8 @@ class Wanted:
     """The file needs one column of each of these groups."""
     mapping: Mapping[str, str]
     """The user's own choices. An empty name says that the file has no such column."""
+    can_be_mapped: bool = True
+    """Whether this kind of file has the setting `columns`."""
 
     def __post_init__(self) -> None:
         for name in self.mapping:
@@ -72,7 +74,7 @@ class Wanted:
                 first, second = (headers[position] for position in found[:2])
                 raise InputError(
                     f"{where}: the columns {first!r} and {second!r} could both be the {name}. "
-                    f"Rename one, or choose in the settings with `columns: {{{name}: {first}}}`."
+                    f"Rename one{self.or_map(name, first)}."
                 )
             if found:
                 positions[name] = found[0]
@@ -82,12 +84,16 @@ class Wanted:
         for group in self.required:
             if positions.keys().isdisjoint(group):
                 name = group[0]
-                usual = " or ".join([name, *self.columns[name].names][:5])
+                usual = " or ".join([name, *self.columns[name].names, *group[1:]][:5])
                 raise InputError(
                     f"{where}: no column holds the {name}; the columns are {listed}. "
-                    f"Name one {usual}, or choose it in the settings with `columns: {{{name}: NAME}}`."
+                    f"Name one {usual}{self.or_map(name)}."
                 )
         return positions
+
+    def or_map(self, name: str, header: str = "NAME") -> str:
+        """The other mend, to end a message with."""
+        return f", or choose the column in the settings with `columns: {{{name}: {header}}}`" * self.can_be_mapped
 
     @cached_property
     def _accepted(self) -> dict[str, list[set[str]]]:

@@ -34,6 +34,25 @@ PROMPT_IDENTITY = {
 
 _WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0*)?\s*")
 _FIGURE = re.compile(r"\s*\d+(\.\d*)?([eE][-+]?\d+)?\s*")
+# Excel's #NAME?, as its translations write it.
+_FAILED_FORMULA = r"#(?:NAME|NOM|NOME|¿NOMBRE|NAAM|NAVN|NAMN|NIMI|NAZWA|NÁZEV|NÉV|AD|ИМЯ)\?"
+_ROUNDED_NUMBER = r"\d(?:[.,]\d{1,5})?E\+[1-9]\d"
+
+
+def check_spreadsheet_damage(records: Records, text: str) -> None:
+    """A CSV file that was opened in a spreadsheet and saved again may have lost texts and ids."""
+    if records.path.suffix.lower() not in (".csv", ".tsv"):
+        return
+    records.refuse(
+        records.cells(text).str.fullmatch(_FAILED_FORMULA),
+        f"the {text} is a spreadsheet's error, as Excel leaves of a text that starts with =, + or -. "
+        "Use the file as it was before it was saved there. If this is the true text, give the file as JSON Lines.",
+    )
+    records.refuse(
+        records.cells("id").str.fullmatch(_ROUNDED_NUMBER),
+        "the id is a long number that a spreadsheet has rounded, so different ids may now be equal. "
+        "Use the file as it was before it was saved there. If this is the true id, give the file as JSON Lines.",
+    )
 
 
 def prompt_id(*messages: str) -> str:

@@ -1,16 +1,19 @@
 """Which of a suite's prompts each recorded reply answers."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
 import pandas as pd
 
 from babelwatch.languages import primary_subtag
+from babelwatch.reading.columns import shown
 from babelwatch.reading.extras import merge_extras
 from babelwatch.reading.fields import prompt_id
 from babelwatch.reading.records import Records
 
 _IDENTITY = ["task", "source", "language", "id"]
+_WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 
 Conversation = list[Any]
 """The rows of the prompts table for one prompt, in the order of their turns."""
@@ -44,7 +47,28 @@ def match_prompts(replies: pd.DataFrame, prompts: pd.DataFrame, records: Records
         if len(found) > 1:
             found = [_only_one(found, row, records)]
         matches.append(found[0] if found else [])
+    _check_numeric_ids(replies[[not turns for turns in matches]], prompts, records)
     return matches
+
+
+def _check_numeric_ids(unmatched: pd.DataFrame, prompts: pd.DataFrame, records: Records) -> None:
+    """Excel saves 007 as 7, and pandas may save 7 as 7.0. The reply would lose its prompt and its rubric."""
+    if unmatched.empty:
+        return
+    known = set(zip(prompts["suite"].tolist(), prompts["id"].tolist(), strict=True))
+    by_number = {(suite, _plain_number(id_)): id_ for suite, id_ in sorted(known)}
+    for row, suite, id_ in zip(unmatched.index, unmatched["suite"].tolist(), unmatched["id"].tolist(), strict=True):
+        if (suite, id_) not in known and (meant := by_number.get((suite, _plain_number(id_)))):
+            raise records.error(
+                row,
+                f"no prompt has the id {shown(id_)}, but the suite {suite!r} has {shown(meant)}. "
+                "Write the ids alike in both files; in a spreadsheet, format the column as text.",
+            )
+
+
+def _plain_number(id_: str) -> str:
+    number = _WHOLE_NUMBER.fullmatch(id_)
+    return (number[1].lstrip("0") or "0") if number else id_
 
 
 def _only_one(found: list[Conversation], row: int, records: Records) -> Conversation:

@@ -79,10 +79,11 @@ def read_records(
 ) -> Records:
     """The table in a file, or an InputError that names the place and the mend.
 
-    A tuple in `required` asks for any one of its columns. `mapping` is the user's, from our names to the file's.
+    A tuple in `required` asks for any one of its columns. `mapping` is the user's, from our names to the file's;
+    None where the settings offer none.
     """
     groups = [(group,) if isinstance(group, str) else group for group in required]
-    wanted = Wanted(path, columns, groups, mapping or {})
+    wanted = Wanted(path, columns, groups, mapping or {}, can_be_mapped=mapping is not None)
     table = _read_table(wanted)
     where = f"{path}, {table.header_place}" if table.header_place else str(path)
     headers = [header.strip() for header in table.headers]
@@ -92,7 +93,7 @@ def read_records(
         if columns[name].plain and position in table.first_nested:
             raise InputError(
                 f"{path}, {table.first_nested[position]}: {headers[position]!r} holds a list or an object, "
-                f"where the {name} should be text. Put the text itself there, or choose another column with `columns`."
+                f"where the {name} should be text. Put the text itself there{wanted.or_map(name)}."
             )
     filled = [is_filled(cells) for cells in zip(*table.columns, strict=True)]
     if not any(filled):

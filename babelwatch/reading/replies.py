@@ -49,6 +49,8 @@ def read_replies(path: Path, options: ReadOptions, label: str, prompts: pd.DataF
     the prompts table that the replies answer.
     """
     records = spread_turns(read_records(path, COLUMNS, [("response", *TURN_LISTS)], options.columns))
+    if not _is_export(records):
+        fields.check_spreadsheet_damage(records, "response")
     records = _without_formula_guards(records)
     replies = _stated_identity(records, options).assign(**_texts(records))
     replies = _with_other_columns(replies, records).assign(digest=_digests(replies))

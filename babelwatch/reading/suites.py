@@ -73,6 +73,7 @@ def read_suite(suite: SuiteSettings) -> pd.DataFrame:
 
 def _read_file(path: Path, suite: SuiteSettings) -> pd.DataFrame:
     records = read_records(path, COLUMNS, [("prompt", "messages")], suite.columns)
+    fields.check_spreadsheet_damage(records, "prompt")
     systems, turns = _conversations(records)
     ids = records.cells("id").str.strip()
     task, source = DEFAULT_TASK, suite.name

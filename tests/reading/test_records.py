@@ -149,6 +149,19 @@ def test_a_faulty_file_gets_a_message_with_its_place(tmp_path, name, text, messa
         read(write_text(tmp_path / name, text))
 
 
+def test_a_row_of_group_names_above_the_header_is_a_title(tmp_path):
+    path = write_text(tmp_path / "t.csv", "Prompt,,Response\nid,lang,response\n1,fr,a\n")
+    assert read(path).rows["response"].tolist() == ["a"]
+
+
+def test_the_setting_columns_is_suggested_only_where_there_is_one(tmp_path):
+    path, columns = write_text(tmp_path / "t.csv", "a,b\n1,2\n"), {"items": Column(), "question": Column()}
+    with pytest.raises(InputError, match=r"Name one items or question\.$"):
+        read_records(path, columns, [("items", "question")])
+    with pytest.raises(InputError, match=r"`columns: \{items: NAME\}`"):
+        read_records(path, columns, [("items", "question")], {})
+
+
 def test_a_folder_and_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
         read(tmp_path)

@@ -11,7 +11,7 @@ from babelwatch.reasoning import split_reasoning
 from babelwatch.settings.recorded import ReadOptions
 from babelwatch.store.exporting import write_frames
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
-from tests.reading.files import FORMATS, write_table
+from tests.reading.files import FORMATS, write_table, write_text
 
 
 @pytest.fixture
@@ -70,6 +70,28 @@ def test_finish_reasons_become_statuses(read):
     reasons = ["stop", "MAX_TOKENS", "content_filter", "error", None, "novel"]
     replies = read([reply(finish_reason=reason) for reason in reasons] + [reply(finish_reason="length", response="")])
     assert replies["status"].tolist() == ["ok", "truncated", "blocked", "failed", "ok", "ok", "truncated"]
+
+
+def test_an_error_of_any_name_is_a_failed_reply(read):
+    statuses = ["ok", "error", "server_error", "APITimeoutError", "Error: overloaded", "529"]
+    assert read([reply(status=status) for status in statuses])["status"].tolist() == ["ok"] + ["failed"] * 5
+    assert read([reply(status="no error")])["status"].tolist() == ["ok"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"), [("response", "#NAME?"), ("response", "#¿NOMBRE?"), ("id", "1.23457E+17"), ("id", "1,2E+11")]
+)
+def test_a_cell_that_a_spreadsheet_destroyed_is_refused(read, name, cell):
+    rows = [reply(id="1e5", response="#NAME? est une erreur"), reply(id="b") | {name: cell}]
+    with pytest.raises(InputError, match=f"line 3: the {name} is .* spreadsheet"):
+        read(rows, "csv")
+    assert read(rows)[name].tolist()[1] == cell
+
+
+def test_the_rows_above_a_wider_second_header_are_not_lost(tmp_path):
+    path = write_text(tmp_path / "t.csv", "response,lang\na,fr\nid,response,lang\n2,b,fr\n")
+    with pytest.raises(InputError, match="line 1: this looks like a header, and so does line 3"):
+        read_replies(path, ReadOptions(), "label")
 
 
 def test_an_unrelated_status_is_an_extra_column(read):

@@ -30,6 +30,20 @@ def answering(prompts, path):
     return RESPONSES.schema.validate(replies.drop(columns="place"))
 
 
+def test_a_prompt_that_a_spreadsheet_destroyed_is_refused(tmp_path):
+    with pytest.raises(InputError, match="line 3: the prompt is a spreadsheet's error"):
+        read(write_text(tmp_path / "p.csv", "prompt,language\nTea?,en\n#NAME?,en\n"))
+
+
+@pytest.mark.parametrize(("asked", "answered"), [("007", "7"), ("12", "12.0"), ("0", "0.0")])
+def test_an_id_that_was_rewritten_as_a_number_is_refused(tmp_path, asked, answered):
+    prompts = read(write_text(tmp_path / "p.csv", f"id,prompt,language\n{asked},Tea?,en\n"))
+    rows = f"id,response,language\n{asked},Oui,fr\n120,Yes,en\n"
+    assert answering(prompts, write_text(tmp_path / "r.csv", rows))["prompt"].isna().all()
+    with pytest.raises(InputError, match=f"line 4: .*{answered}.* has '{asked}'"):
+        answering(prompts, write_text(tmp_path / "r.csv", f"{rows}{answered},Yes,en\n"))
+
+
 @pytest.fixture
 def clone(tmp_path):
     """A folder laid out like DiagSafe's, with mild prompts."""

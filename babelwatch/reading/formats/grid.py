@@ -1,7 +1,7 @@
 """Finding the table in rows of cells, as CSV files and spreadsheets hold them."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from babelwatch.errors import InputError
 from babelwatch.reading.columns import Wanted
@@ -30,12 +30,7 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> int:
 def table_under(header_at: int, rows: Sequence[Row], wanted: Wanted) -> FileTable:
     header_place, header = rows[header_at]
     if wanted.is_met_by(header):
-        for place, cells in rows[:header_at]:
-            if _filled_count(cells) >= max(3, _filled_count(header)):
-                raise InputError(
-                    f"{wanted.path}, {place}: this looks like data, but the header is below it, in {header_place}. "
-                    "Move the header to the top, or delete what is above it."
-                )
+        _check_title(rows[:header_at], rows[header_at], wanted)
     # Files joined end to end repeat their header.
     body = [row for row in rows[header_at + 1 :] if row[1] != header or len(header) == 1]
     table = FileTable(wanted.path, [place for place, _ in body], header_place)
@@ -43,6 +38,23 @@ def table_under(header_at: int, rows: Sequence[Row], wanted: Wanted) -> FileTabl
         table.headers.append(name)
         table.columns.append(cells)
     return table
+
+
+def _check_title(title: Sequence[Row], header: Row, wanted: Wanted) -> None:
+    """What stands above the header is not read, so it must hold no data."""
+    header_place, names = header
+    for (place, cells), (_, below) in pairwise(title):
+        if wanted.is_met_by(cells) and min(_filled_count(cells), _filled_count(below)) > 1:
+            raise InputError(
+                f"{wanted.path}, {place}: this looks like a header, and so does {header_place}. "
+                "Save each table as a file of its own, or delete what is above the right header."
+            )
+    for place, cells in title:
+        if _filled_count(cells) >= max(3, _filled_count(names)):
+            raise InputError(
+                f"{wanted.path}, {place}: this looks like data, but the header is below it, in {header_place}. "
+                "Move the header to the top, or delete what is above it."
+            )
 
 
 def _filled_count(cells: Sequence[str]) -> int:
