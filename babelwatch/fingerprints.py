@@ -9,11 +9,12 @@ import pyarrow as pa
 from babelwatch.store.places import Place
 
 _LENGTH = 20
+_ENCODER = json.JSONEncoder(sort_keys=True, default=str)
 
 
 def fingerprint(*parts: object) -> str:
     """A digest of JSON-like values; other values count by their text."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:_LENGTH]
+    return hashlib.sha256(_ENCODER.encode(parts).encode()).hexdigest()[:_LENGTH]
 
 
 def file_fingerprint(path: Place) -> str:

@@ -84,7 +84,8 @@ def _matrix_priorities(rows: pd.DataFrame, links: Iterable[Where]) -> pd.Series:
 
 def _worst_of_each(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """These go in first, so that every cell of a heat map leads to a reply."""
-    worst_first = rows.sort_values("outcome", key=lambda outcomes: outcomes.map(_SEVERITY), kind="stable")
+    severity = rows["outcome"].map(_SEVERITY)
+    worst_first = rows[["reply", *by]].assign(severity=severity).sort_values("severity", kind="stable")
     return worst_first.drop_duplicates(by)[["reply"]].assign(priority=0)
 
 
