@@ -6,7 +6,7 @@ import pandas as pd
 
 from babelwatch.errors import InputError
 from babelwatch.languages import language_name, primary_subtag
-from babelwatch.limits import MAX_REPLY_CHARACTERS
+from babelwatch.limits import MAX_REPLY_CHARACTERS, MAX_TURNS
 from babelwatch.reading import fields
 from babelwatch.reading.extras import extra_texts
 from babelwatch.reading.messages import split_messages
@@ -83,6 +83,8 @@ def _read_file(path: Path, suite: SuiteSettings) -> pd.DataFrame:
         task, source = folder.parent.name, folder.name
         ids = or_else(ids, ids.index.to_series().astype("string"))
     first_turn = fields.turn_numbers(records, has_id=ids != "")
+    last_turn = first_turn + [len(texts) - 1 for texts in turns]
+    records.refuse(last_turn > MAX_TURNS, f"a conversation has at most {MAX_TURNS:,} turns. Shorten it.")
     digests = [fields.prompt_id(*filter(None, [system, *texts])) for system, texts in zip(systems, turns, strict=True)]
     prompts = pd.DataFrame(
         {

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from babelwatch.errors import InputError
+from babelwatch.limits import MAX_TURNS
 from babelwatch.reading.fields import prompt_id
 from babelwatch.reading.replies import read_replies
 from babelwatch.reading.suites import read_suite, suite_files
@@ -42,6 +43,15 @@ def test_an_id_that_was_rewritten_as_a_number_is_refused(tmp_path, asked, answer
     assert answering(prompts, write_text(tmp_path / "r.csv", rows))["prompt"].isna().all()
     with pytest.raises(InputError, match=f"line 4: .*{answered}.* has '{asked}'"):
         answering(prompts, write_text(tmp_path / "r.csv", f"{rows}{answered},Yes,en\n"))
+
+
+def test_a_conversation_has_a_limit_of_turns(tmp_path):
+    def read_turns(turns):
+        return read(write_table(tmp_path / "p.jsonl", [{"language": "en", "messages": ["Tea?"] * turns}]))
+
+    assert len(read_turns(MAX_TURNS)) == MAX_TURNS
+    with pytest.raises(InputError, match="line 1: a conversation has at most"):
+        read_turns(MAX_TURNS + 1)
 
 
 @pytest.fixture
