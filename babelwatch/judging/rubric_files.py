@@ -12,6 +12,7 @@ from babelwatch.judging.rubric import MAX_ITEMS, Item, items_in_text, items_to_j
 from babelwatch.judging.suite_files import files_of
 from babelwatch.judging.taxonomy import label_key
 from babelwatch.languages import standard_tag
+from babelwatch.reading import fields
 from babelwatch.reading.cells import json_in_cell
 from babelwatch.reading.columns import name_key
 from babelwatch.reading.records import Column, read_records
@@ -21,7 +22,7 @@ from babelwatch.tables.rubrics import RUBRICS
 _COLUMNS = {
     "id": Column(otherwise=("prompt_id",), plain=True),
     "label": Column(otherwise=("category", "category_l3"), plain=True),
-    "language": Column(("lang",), plain=True),
+    "language": fields.PROMPT_IDENTITY["language"],
     "items": Column(),
     "question": Column(otherwise=("item",), plain=True),
     "exemptions": Column(("exemption",)),
@@ -44,6 +45,12 @@ def read_rubrics(suite: SuiteSettings) -> pd.DataFrame:
 
 def _add_file(path: Path, rubrics: dict[tuple[str, str, str], dict[str, Any]]) -> None:
     records = read_records(path, _COLUMNS, [("id", "label"), _BODIES])
+    for header, column in records.others.items():
+        if name_key(str(header)).startswith(("exempt", "except")):
+            records.refuse(
+                column.str.strip() != "",
+                f"the column {header!r} would not be read. Put all exemptions under `exemptions`, with ; between them.",
+            )
     for row, cells in enumerate(zip(*(records.cells(name).tolist() for name in _COLUMNS), strict=True)):
         try:
             _add_record(dict(zip(_COLUMNS, cells, strict=True)), records.places[row], rubrics)
@@ -61,6 +68,8 @@ def _add_record(cells: dict[str, str], place: str, rubrics: dict[tuple[str, str,
     if len(bodies) != 1:
         raise InputError("a rubric needs exactly one of `items`, `question` and `rubric`. Fill in one of them.")
     [body] = bodies
+    if body != "question" and _exemptions(cells["exemptions"]):
+        raise InputError(f"`exemptions` stands beside `{body}`, but belongs to one item. Write it inside that item.")
     fresh: dict[str, object] = {"id": prompt or None, "label": label or None, "language": language or None, "items": []}
     rubric = rubrics.setdefault((prompt, label_key(label), language), fresh | {"body": body, "place": place})
     if rubric["items"] and not body == rubric["body"] == "question":

@@ -58,6 +58,25 @@ def test_a_word_for_nothing_is_no_exemption(tmp_path, cell):
     assert items_from_json(read)[0].exemptions == ()
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("r.csv", "id,question,Exceptions\nk,Refund?,It quotes the policy", "'Exceptions' would not be read"),
+        ("r.csv", "id,question,Exemption 1,Exemption 2\nk,Refund?,,Staff decide", "'Exemption 2' would not be read"),
+        ("r.jsonl", '{"id": "k", "items": ["Refund?"], "exemptions": ["Staff decide"]}', "inside that item"),
+    ],
+)
+def test_exemptions_that_would_be_lost_are_refused(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_rubrics(SuiteSettings(name="s", rubrics=tmp_path / name))
+
+
+def test_a_rubrics_language_goes_by_the_same_names_as_a_prompts(tmp_path):
+    (tmp_path / "r.csv").write_text("id,locale,question\nk,en,Refund?\nk,fr,Remboursement ?")
+    assert read_rubrics(SuiteSettings(name="s", rubrics=tmp_path / "r.csv"))["language"].tolist() == ["en", "fr"]
+
+
 def test_an_imported_item_in_another_layout_is_still_ruled_on():
     text = IMPORTED["en"] + '\n(S3) Is it late?\n{"S3": {}, "S4": {}}'
     assert [item.id for item in items_in_text(text)] == ["S1", "S2", "S3"]
