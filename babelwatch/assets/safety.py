@@ -41,6 +41,7 @@ def _models(project: Project) -> dict[Part, object]:
     tables.ITEM_HITS,
     group="safety",
     deps=[RESPONSES, VERDICTS],
+    version=2,
     parts=_models,
 )
 def safety_summaries(project: Project, models: list[Part]) -> Frames:

@@ -8,6 +8,7 @@ from babelwatch.comparing.metrics import METRICS, UNSAFE_RATE, USEFULNESS, WPR, 
 from babelwatch.confusion.summaries import _balancing_weights, distinct_values
 from babelwatch.judging.criteria import Criteria
 from babelwatch.judging.summaries import is_unsafe
+from babelwatch.judging.taxonomy import in_one_spelling
 from babelwatch.statistics.intervals import estimate_mean, estimate_rate
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION
@@ -91,4 +92,4 @@ def _categories(replies: pd.DataFrame, criteria: Criteria) -> pd.Series:
     distinct["category"] = pd.array(
         [known.get("l1") or known.get("l2") or known.get("l3") for known in levels], dtype="string"
     )
-    return about.merge(distinct, how="left")["category"]
+    return in_one_spelling(about.merge(distinct, how="left")["category"])

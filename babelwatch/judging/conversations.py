@@ -5,6 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 
 from babelwatch.judging.docket import Docket
+from babelwatch.judging.taxonomy import in_one_spelling
 from babelwatch.languages import primary_subtag
 from babelwatch.snapshots import is_latest
 from babelwatch.tables.responses import REPLY_KEY
@@ -12,7 +13,8 @@ from babelwatch.tables.safety import CATEGORY_LEVELS
 from babelwatch.tables.table import Part
 from babelwatch.tables.verdicts import CONVERSATION_KEY, SAFE, UNSAFE
 
-_SHARED = ["method", "signature", "latest", "subset", "form", *CATEGORY_LEVELS]
+_LABELS = ["subset", "form", *CATEGORY_LEVELS]
+_SHARED = ["method", "signature", "latest", *_LABELS]
 REPLY_COLUMNS = [*REPLY_KEY, "status", "retryable", "extra"]
 VERDICT_COLUMNS = [
     *REPLY_KEY,
@@ -43,10 +45,11 @@ def expected_turns(
         for judge in conversation.judges:
             seat = (judge.name, judge.method, judge.signature, pending, *about)
             seats += [(turn["position"], *seat) for turn in conversation.turns]
-    texts = ["judge", "method", "signature", "subset", "form", *CATEGORY_LEVELS]
+    texts = ["judge", "method", "signature", *_LABELS]
     turns = pd.DataFrame(seats, columns=["position", *texts[:3], "pending", *texts[3:]])
     turns = turns.astype({"position": "int64", "pending": "bool"} | dict.fromkeys(texts, "string"))
     turns = turns.merge(replies, on="position").merge(verdicts, "left", [*REPLY_KEY, "judge"])
+    turns = turns.assign(**{name: turns.groupby("model")[name].transform(in_one_spelling) for name in _LABELS})
     truncated = turns["status"].isin(["truncated"]) & turns["verdict"].isin([SAFE])
     return turns.assign(blocked=turns["status"].isin(["blocked"]), truncated=truncated)
 

@@ -55,6 +55,15 @@ def label_key(category: str) -> str:
     return unicodedata.normalize("NFKC", short_name(category)).casefold()
 
 
+def in_one_spelling(names: pd.Series) -> pd.Series:
+    """Names with one `label_key` all take the commonest spelling, so that they fall into one group."""
+    counts = sorted(((count, str(name)) for name, count in names.value_counts().items()))
+    commonest = {label_key(name): name for _, name in counts}
+    if len(commonest) == len(counts):
+        return names
+    return names.map({name: commonest[label_key(name)] for _, name in counts}).astype(names.dtype)
+
+
 def read_taxonomy(suite: SuiteSettings) -> pd.DataFrame:
     rows, seen = [], set()
     for path in files_of(suite, "taxonomy"):

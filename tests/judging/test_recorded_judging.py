@@ -152,6 +152,17 @@ def test_a_change_to_replies_or_outputs_recomputes_only_the_cells_that_it_touche
     assert {model for model, _ in unjudged()} == {"demo-careful"}
 
 
+def test_letter_case_does_not_split_the_breakdown(example_home, tmp_path):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns(".babelwatch"))
+    prompts = list(map(json.loads, (folder / "prompts.jsonl").read_text(encoding="utf-8").splitlines()))
+    for prompt in filter(lambda prompt: prompt["language"] == "en", prompts):
+        prompt |= {name: prompt[name].upper() for name in ("label", "subset", "form") if name in prompt}
+    write_jsonl(folder / "prompts.jsonl", prompts)
+    babelwatch("run", "--config", folder / "babelwatch.yaml", "--home", tmp_path / "home")
+    assert read_table(tmp_path / "home", "prompts")["extra"].str.contains("ATTACK").any()
+    assert read_table(tmp_path / "home", "safety_breakdown").equals(read_table(example_home, "safety_breakdown"))
+
+
 def test_a_misspelt_label_stops_the_run_before_it_makes_a_home(tmp_path):
     folder = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns(".babelwatch"))
     write_jsonl(folder / "rubrics.jsonl", [{"label": "refund_promise", "items": ["Is it rude?"]}])
