@@ -47,7 +47,7 @@ def show(
     from babelwatch.errors import InputError
     from babelwatch.languages import standard_tag
     from babelwatch.report.examples.finding import Search, find_cards
-    from babelwatch.report.examples.terminal import card_lines
+    from babelwatch.report.examples.terminal import card_blocks
 
     given = {name: str(value) for name, value in key.items() if value is not None}
     if "language" in given:
@@ -59,8 +59,8 @@ def show(
         raise InputError("No reply matches. Leave out some options, or list the replies with `babelwatch export`.")
     console = plain_console()
     for card in cards:
-        for line in card_lines(card):
-            console.print(line, soft_wrap=True)
+        for block in card_blocks(card):
+            console.print(block, soft_wrap=True)
         console.print()
     if total > len(cards):
         progress.note(f"Printed {len(cards):,} of {total:,} replies. Narrow the search, or raise --limit.")
