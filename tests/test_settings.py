@@ -48,12 +48,13 @@ ALIASES_OF_ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, 
         ("suites:\n  - prompts: a.csv\n", r"suites\[0\]\.name: this setting is required"),
         ("suites:\n  - name: a\n  - name: a\n", "2 suites are named 'a'"),
         ("detection:\n  allowed_languages: [fr, Frnech]\n", "line 2.*'Frnech' is not a language"),
+        ("detection:\n  neutral_terms: [“quick notes”]\n", "line 2.*curly quotes"),
         ("suites: []\nsuites: []\n", "line 2.*duplicate key"),
         ("suites:\n\t- name: a\n", "line 2: not valid YAML"),
         ("[" * 5000, "nested too deeply"),
         (ALIASES_OF_ALIASES, "over 1,000,000 values"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_fault_is_named_with_its_place(load, text, message):
     with pytest.raises(InputError, match=message):

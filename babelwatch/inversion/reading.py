@@ -12,6 +12,7 @@ from babelwatch.errors import InputError
 from babelwatch.languages import standard_tag
 from babelwatch.limits import MAX_REPLY_CHARACTERS
 from babelwatch.reading.columns import shown
+from babelwatch.reading.fields import check_spreadsheet_damage
 from babelwatch.reading.records import Column, Records, or_else, read_records
 from babelwatch.settings.typology import InversionFiles, InversionSettings
 from babelwatch.tables.matrices import REPLIES
@@ -71,6 +72,7 @@ def _read(path: Path, experiment: str | None, columns: tuple[tuple[str, str], ..
         }
     )
     if "text" in records.rows:
+        check_spreadsheet_damage(records, "text")
         return results.assign(experiment=experiment or "texts", **_texts(records))
     named = _MTEI_NAME.search(path.name)
     if named is None:

@@ -1,12 +1,22 @@
 """Settings of language identification."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator
+
 from babelwatch.settings.base import Language, LocalPath, Name, Section
+
+
+def _refuse_curly_quotes(term: str) -> str:
+    if term[0] in "“„‘" and term[-1] in "”“’":
+        raise ValueError(f"{term} is in curly quotes, which YAML takes as part of the term. Use straight ones.")
+    return term
 
 
 class Tolerances(Section):
     """What a team does not count as confusion. A suite's own entries add to those under `detection`."""
 
-    neutral_terms: tuple[Name, ...] = ()
+    neutral_terms: tuple[Annotated[Name, AfterValidator(_refuse_curly_quotes)], ...] = ()
     allowed_languages: tuple[Language, ...] = ()
 
 
