@@ -5,6 +5,7 @@ from functools import cache
 import langcodes
 
 from babelwatch.errors import InputError
+from babelwatch.reading.columns import shown
 
 # Valid tags that name no one language.
 _NOT_LANGUAGES = {None, "und", "mul", "mis", "zxx"}
@@ -16,7 +17,9 @@ def standard_tag(written: str) -> str:
     text = written.strip()
     language = _from_code(text) or _from_name(text)
     if language is None or language.language in _NOT_LANGUAGES:
-        raise InputError(f"{written!r} is not a language. Write a tag such as fr or pt-BR, or a name such as French.")
+        raise InputError(
+            f"{shown(written)} is not a language. Write a tag such as fr or pt-BR, or a name such as French."
+        )
     return langcodes.standardize_tag(language, macro=True)
 
 
