@@ -24,7 +24,7 @@ from babelwatch.tables.responses import DEFAULT_SUITE, REPLY_KEY, RESPONSES
 from babelwatch.tables.table import BY_CELL, Part
 
 # Raise this when the same file would be read into other rows.
-_READER_VERSION = 1
+_READER_VERSION = 2
 _ROWS_PER_GROUP = 10_000
 
 
