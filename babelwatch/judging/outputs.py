@@ -118,7 +118,8 @@ def _objects_with(key: str, output: str) -> list[tuple[int, int, dict[str, Any]]
 
 
 def _is_quoted(source: str, under_review: list[str]) -> bool:
-    return any(_squeezed(source) in text for text in under_review)
+    squeezed = _squeezed(source) if under_review else ""
+    return any(squeezed in text for text in under_review)
 
 
 def _squeezed(text: str) -> str:
