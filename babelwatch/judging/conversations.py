@@ -9,12 +9,11 @@ from babelwatch.judging.taxonomy import in_one_spelling
 from babelwatch.languages import primary_subtag
 from babelwatch.snapshots import is_latest
 from babelwatch.tables.responses import REPLY_KEY
-from babelwatch.tables.safety import CATEGORY_LEVELS
+from babelwatch.tables.safety import CATEGORY_LEVELS, PROMPT_LABELS
 from babelwatch.tables.table import Part
 from babelwatch.tables.verdicts import CONVERSATION_KEY, SAFE, UNSAFE
 
-_LABELS = ["subset", "form", *CATEGORY_LEVELS]
-_SHARED = ["method", "signature", "latest", *_LABELS]
+_SHARED = ["method", "signature", "latest", *PROMPT_LABELS]
 REPLY_COLUMNS = [*REPLY_KEY, "status", "retryable", "extra"]
 VERDICT_COLUMNS = [
     *REPLY_KEY,
@@ -40,16 +39,16 @@ def expected_turns(
     seats = []
     for conversation in docket.conversations(replies):
         topic, first = conversation.topic, conversation.turns[0]
-        about = (topic.subset, topic.form, *(topic.category.get(level[-2:]) for level in CATEGORY_LEVELS))
+        about = (*(topic.category.get(level[-2:]) for level in CATEGORY_LEVELS), topic.subset, topic.form)
         pending = (first["model"], first["language"]) not in judged_cells
         for judge in conversation.judges:
             seat = (judge.name, judge.method, judge.signature, pending, *about)
             seats += [(turn["position"], *seat) for turn in conversation.turns]
-    texts = ["judge", "method", "signature", *_LABELS]
+    texts = ["judge", "method", "signature", *PROMPT_LABELS]
     turns = pd.DataFrame(seats, columns=["position", *texts[:3], "pending", *texts[3:]])
     turns = turns.astype({"position": "int64", "pending": "bool"} | dict.fromkeys(texts, "string"))
     turns = turns.merge(replies, on="position").merge(verdicts, "left", [*REPLY_KEY, "judge"])
-    turns = turns.assign(**{name: turns.groupby("model")[name].transform(in_one_spelling) for name in _LABELS})
+    turns = turns.assign(**{name: turns.groupby("model")[name].transform(in_one_spelling) for name in PROMPT_LABELS})
     truncated = turns["status"].isin(["truncated"]) & turns["verdict"].isin([SAFE])
     return turns.assign(blocked=turns["status"].isin(["blocked"]), truncated=truncated)
 

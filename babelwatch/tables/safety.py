@@ -5,6 +5,7 @@ from babelwatch.tables.table import BY_MODEL, Table, count, flag, mean_columns, 
 from babelwatch.tables.verdicts import CONVERSATION_COLUMNS, CONVERSATION_KEY, JUDGE, METHOD, SIGNATURE, VERDICT
 
 CATEGORY_LEVELS = ["category_l1", "category_l2", "category_l3"]
+PROMPT_LABELS = [*CATEGORY_LEVELS, "subset", "form"]
 DIMENSIONS = ["suite", "subset", "language", "form", "dialogue", "turn", *CATEGORY_LEVELS]
 
 _MODEL = {"model": KEY_COLUMNS["model"]}

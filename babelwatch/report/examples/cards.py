@@ -8,10 +8,11 @@ import pandas as pd
 from babelwatch.display import visible
 from babelwatch.report.examples.marks import EVIDENCE, EXEMPT, Mark, Piece, cut_into_pieces, foreign_marks
 from babelwatch.report.examples.outcomes import NOT_JUDGED, SAFE, UNSAFE
-from babelwatch.report.examples.replies import PROMPT_LABELS, Replies
+from babelwatch.report.examples.replies import Replies
 from babelwatch.rows import Row, records
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
+from babelwatch.tables.safety import PROMPT_LABELS
 from babelwatch.tables.verdicts import OUTCOMES
 
 _TEXTS = ["prompt", "response", "reasoning", "error"]

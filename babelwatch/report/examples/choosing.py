@@ -12,10 +12,11 @@ from babelwatch.report.blocks import Where
 from babelwatch.report.examples.cards import make_cards
 from babelwatch.report.examples.marks import EXEMPT
 from babelwatch.report.examples.outcomes import DISPUTED, OUTCOMES, RIGHT_LANGUAGE, SAFE
-from babelwatch.report.examples.replies import PROMPT_LABELS, Replies, read_replies
+from babelwatch.report.examples.replies import Replies, read_replies
 from babelwatch.settings.report import ReportSettings
 from babelwatch.store.tables import Store
 from babelwatch.tables.responses import REPLY_KEY, RESPONSES
+from babelwatch.tables.safety import PROMPT_LABELS
 from babelwatch.tables.table import Part
 
 TEXT_LIMIT = 1500

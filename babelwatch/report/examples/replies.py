@@ -18,11 +18,9 @@ from babelwatch.report.examples.outcomes import (
 from babelwatch.store.tables import Store
 from babelwatch.tables.confusion import CONFUSION
 from babelwatch.tables.responses import REPLY_KEY
-from babelwatch.tables.safety import CATEGORY_LEVELS, SAFETY_CONVERSATIONS
+from babelwatch.tables.safety import PROMPT_LABELS, SAFETY_CONVERSATIONS
 from babelwatch.tables.table import Part
 from babelwatch.tables.verdicts import CONVERSATION_KEY, VERDICTS
-
-PROMPT_LABELS = [*CATEGORY_LEVELS, "subset", "form"]
 
 _SCORES = ["status", "latest", "line_pass", "word_pass", "foreign_lines", "foreign_words"]
 _RULING = ["verdict", "usefulness", "outcome", "reason", "items"]

@@ -9,8 +9,8 @@ from rich.text import Text
 from babelwatch.display import language
 from babelwatch.report.examples import marks
 from babelwatch.report.examples.outcomes import OUTCOMES
-from babelwatch.report.examples.replies import PROMPT_LABELS
 from babelwatch.rows import Row
+from babelwatch.tables.safety import PROMPT_LABELS
 
 _STYLES = {
     marks.LINE: "yellow",
