@@ -9,9 +9,10 @@ from babelwatch.comparing.metrics import LPR
 from babelwatch.comparing.sides import Side, no_such_model
 from babelwatch.errors import InputError, did_you_mean
 from babelwatch.gates.evidence import Evidence, Subject
-from babelwatch.gates.limits import Row, hold_to_limit, lacking
+from babelwatch.gates.limits import hold_to_limit, lacking
 from babelwatch.gates.regressions import hold_to_baseline
 from babelwatch.gates.scope import Scope
+from babelwatch.rows import Row
 from babelwatch.settings.gates import Gate
 from babelwatch.tables.gates import GATES
 

@@ -1,7 +1,6 @@
 """Gates with a minimum or a maximum."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
@@ -10,11 +9,10 @@ from babelwatch.comparing.scores import estimate
 from babelwatch.gates.evidence import Subject
 from babelwatch.gates.gaps import find_gaps, gap_at
 from babelwatch.gates.scope import Scope
+from babelwatch.rows import Row
 from babelwatch.settings.gates import Gate
 from babelwatch.snapshots import in_order
 from babelwatch.tables.responses import DEFAULT_SNAPSHOT
-
-Row = dict[str, Any]
 
 _ROUNDING_ERROR = 1e-12
 _MOST_DIGITS = 8

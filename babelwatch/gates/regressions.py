@@ -12,8 +12,9 @@ from babelwatch.comparing.wording import describe_change
 from babelwatch.gates.evidence import Subject
 from babelwatch.gates.expected import TURN, unanswered, within
 from babelwatch.gates.gaps import Gaps, find_gaps, gap_at
-from babelwatch.gates.limits import Row, caveats, lacking
+from babelwatch.gates.limits import caveats, lacking
 from babelwatch.gates.scope import Scope
+from babelwatch.rows import Row
 from babelwatch.settings.gates import Gate
 from babelwatch.tables.drift import WORSE
 

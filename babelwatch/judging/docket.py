@@ -14,7 +14,7 @@ from babelwatch.fingerprints import fingerprint
 from babelwatch.judging.case import Case
 from babelwatch.judging.criteria import Criteria, Topic
 from babelwatch.judging.rubric import Rubric
-from babelwatch.rows import records
+from babelwatch.rows import Row, records
 from babelwatch.settings.judging import JudgeSettings
 from babelwatch.tables.responses import REPLY_KEY
 from babelwatch.tables.verdicts import CONVERSATION_KEY
@@ -22,8 +22,6 @@ from babelwatch.tables.verdicts import CONVERSATION_KEY
 # Raise this when the wording, the parsing or the scoring changes.
 PROTOCOL = 1
 CASE_COLUMNS = [*REPLY_KEY, "prompt", "response", "reasoning", "status", "retryable", "extra"]
-
-Row = dict[str, Any]
 
 _reply_key, _conversation_key = itemgetter(*REPLY_KEY), itemgetter(*CONVERSATION_KEY)
 _prompt_key = itemgetter("suite", "task", "source", "language", "id")

@@ -7,8 +7,9 @@ from itertools import chain
 import pandas as pd
 
 from babelwatch.endpoints import Client, Planned
-from babelwatch.judging.docket import Docket, Hearing, Judge, Row
+from babelwatch.judging.docket import Docket, Hearing, Judge
 from babelwatch.judging.inquiry import Inquiry
+from babelwatch.rows import Row
 from babelwatch.tables.table import Part
 
 
